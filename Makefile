@@ -1,0 +1,32 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint requirements
+
+demo: .venv/.product ## Start the app with the demo project
+	$(BIN)/kwtweet serve --demo $(ARGS)
+
+test: .venv/.tools ## Run the tests
+	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+lint: .venv/.tools ## Check style, types, import rules and migrations
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run --settings tests.settings
+
+requirements: ## Pin versions again after a change to pyproject.toml (needs uv)
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml -o requirements.txt
+	uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate \
+		pyproject.toml --group dev -c requirements.txt -o tests/requirements.txt
+
+.venv/.product: pyproject.toml requirements.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet -r requirements.txt -e .
+	touch $@
+
+.venv/.tools: .venv/.product tests/requirements.txt
+	$(BIN)/pip install --quiet -r tests/requirements.txt
+	touch $@

@@ -1,0 +1,1 @@
+"""Seeded resampling that agreement, releases and scoring share. No Django."""

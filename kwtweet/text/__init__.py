@@ -1,0 +1,1 @@
+"""Tokens, keyword normalisation, candidate phrases and stop lists. No Django."""
