@@ -1,0 +1,1 @@
+"""The admin's tools: dashboard, people, sampling, groups and settings."""

@@ -1,0 +1,1 @@
+"""Read users' files as they are. No Django."""

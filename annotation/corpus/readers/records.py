@@ -1,0 +1,51 @@
+"""What readers yield, whatever the file's format."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+
+@dataclass(slots=True)
+class PostRecord:
+    id: str
+    text: str = ""
+    author: str = ""
+    followers: int | None = None
+    created_at: datetime | None = None
+    language: str = ""
+    is_repost: bool = False
+    network: str = ""
+
+
+@dataclass(slots=True)
+class AnswerRecord:
+    post: PostRecord
+    annotator: str
+    keywords: list[str]
+
+
+@dataclass(slots=True)
+class KeywordRecord:
+    """A post's gold keywords, or a method's predictions for it, best first."""
+
+    post: PostRecord
+    keywords: list[str]
+
+
+@dataclass(slots=True)
+class LabelRecord:
+    post: PostRecord
+    is_relevant: bool
+
+
+@dataclass(slots=True)
+class Rejected:
+    file: str
+    line: int
+    reason: str
+
+
+@dataclass(slots=True)
+class GoldSet:
+    records: list[KeywordRecord]
+    language: str | None = None  # as the archive's language.txt or lan.txt says
+    rejected: list[Rejected] = field(default_factory=list)

@@ -1,0 +1,1 @@
+"""A project of invented posts, to try things on."""

@@ -1,0 +1,65 @@
+from datetime import timedelta
+
+from django.core.signing import BadSignature
+from django.db import IntegrityError
+from django.utils import timezone
+
+from annotation.accounts.models import User
+from annotation.projects.locking import locked
+from annotation.projects.members import add_member
+from annotation.projects.models import Invitation, Member
+from kwtweet.errors import Conflict, Forbidden, NotFound
+
+
+def invite(admin: Member, role: str, days: int, max_uses: int) -> Invitation:
+    return Invitation.objects.create(
+        project=admin.project,
+        created_by=admin,
+        role=role,
+        expires_at=timezone.now() + timedelta(days=days),
+        max_uses=max_uses,
+    )
+
+
+def revoke(invitation: Invitation) -> None:
+    Invitation.objects.filter(pk=invitation.pk).update(is_revoked=True)
+
+
+def find_invitation(token: str) -> Invitation:
+    try:
+        code = Invitation.signer().unsign(token)
+        return Invitation.objects.select_related("project").get(code=code)
+    except (BadSignature, Invitation.DoesNotExist):
+        raise NotFound("This invitation is unknown. Check that you have the whole link.") from None
+
+
+def check_open(invitation: Invitation) -> None:
+    if reason := invitation.closed_because:
+        raise Forbidden(f"This invitation is {reason}. Ask whoever sent it for a new one.")
+
+
+def accept(invitation: Invitation, user: User) -> Member:
+    """Someone who is already a member keeps their role, and spends no use."""
+    with locked(invitation.project):
+        member = invitation.project.members.filter(user=user).first()
+        if member and member.role:
+            return member
+        if member:
+            raise Forbidden("You were removed from this project. Its admin can let you back in.")
+        invitation.refresh_from_db()
+        check_open(invitation)
+        invitation.uses += 1
+        invitation.save(update_fields=["uses"])
+        return add_member(invitation.project, user, invitation.role)
+
+
+def register(invitation: Invitation, email: str, password: str) -> User:
+    user = User(email=email)
+    user.set_password(password)  # slow on purpose, so before the lock
+    try:
+        with locked(invitation.project):
+            user.save()
+            accept(invitation, user)
+    except IntegrityError:
+        raise Conflict("That address already has an account. Sign in to join.") from None
+    return user

@@ -1,0 +1,139 @@
+import secrets
+
+from django.conf import settings
+from django.core.signing import Signer
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from kwtweet.text.languages import LANGUAGES
+
+NO_GROUP = 0
+
+
+class Role(models.TextChoices):
+    ANNOTATOR = "annotator"
+    RESEARCHER = "researcher"
+    ADMIN = "admin"
+
+
+def language_choices() -> list[tuple[str, str]]:
+    return list(LANGUAGES.items())
+
+
+class Project(models.Model):
+    slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
+    name = models.CharField(max_length=100)
+    language = models.CharField(
+        max_length=8, choices=language_choices, default="en", help_text="Chooses the stop list."
+    )
+    answers_per_post = models.PositiveSmallIntegerField(
+        default=3,
+        validators=[MinValueValidator(1), MaxValueValidator(50)],
+        help_text="Each from a different person.",
+    )
+    max_keywords = models.PositiveSmallIntegerField(
+        "keywords per answer, at most",
+        default=5,
+        validators=[MinValueValidator(1), MaxValueValidator(50)],
+    )
+    question = models.CharField(
+        max_length=300, blank=True, help_text='If set, answers are ["yes"] or ["no"], not keywords.'
+    )
+    is_paused = models.BooleanField(default=False)
+    groups = models.PositiveSmallIntegerField(default=0, help_text="0 for an open pool.")
+    check_every = models.PositiveSmallIntegerField(
+        default=0, help_text="Answers between two check posts; 0 for none."
+    )
+    guidelines_version = models.PositiveIntegerField(default=1)
+    first_counted_version = models.PositiveIntegerField(
+        default=1, help_text="Answers given under earlier guidelines were a pilot."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("projects:home", args=[self.slug])
+
+
+class Member(models.Model):
+    """Someone who has a role in a project, or whose answers are in it.
+
+    Imported annotators and deleted accounts have no user. Without a role there is no access.
+    """
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="members")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="memberships"
+    )
+    name = models.CharField(max_length=300, help_text="The account's email, or the imported name.")
+    role = models.CharField(max_length=10, choices=Role, blank=True)
+    is_model = models.BooleanField(default=False, help_text="Its answers are model-labelled.")
+    is_excluded = models.BooleanField(default=False, help_text="Left out of gold by a reviewer.")
+    group = models.PositiveSmallIntegerField(default=NO_GROUP)
+    goal = models.PositiveIntegerField(default=0, help_text="Posts they mean to tag; 0 if unset.")
+    read_version = models.PositiveIntegerField(
+        default=0, help_text="The guidelines they last accepted; 0 for none."
+    )
+    joined_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "user"], name="member_user_once"),
+            models.UniqueConstraint(fields=["project", "name"], name="member_name_once"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == Role.ADMIN
+
+
+def new_invitation_code() -> str:
+    return secrets.token_hex(5)
+
+
+class Invitation(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    code = models.CharField(max_length=20, unique=True, default=new_invitation_code)
+    role = models.CharField(max_length=10, choices=Role, default=Role.ANNOTATOR)
+    expires_at = models.DateTimeField()
+    max_uses = models.PositiveIntegerField()
+    uses = models.PositiveIntegerField(default=0)
+    is_revoked = models.BooleanField(default=False)
+    created_by = models.ForeignKey(Member, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(uses__lte=models.F("max_uses")), name="invitation_within_uses"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.project} as {self.role}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("projects:join", args=[self.signer().sign(self.code)])
+
+    @staticmethod
+    def signer() -> Signer:
+        """The link is the code and its signature, so the database alone opens nothing."""
+        return Signer(salt="invitation", sep=".")
+
+    @property
+    def closed_because(self) -> str:
+        if self.is_revoked:
+            return "revoked"
+        if self.uses >= self.max_uses:
+            return "used up"
+        return "expired" if self.expires_at <= timezone.now() else ""

@@ -1,0 +1,1 @@
+"""Gold labels, frozen releases and their archives."""

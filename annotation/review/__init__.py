@@ -1,0 +1,1 @@
+"""Decisions that turn raw answers into gold, without changing the answers."""

@@ -1,0 +1,1 @@
+"""Who is given which post, and what they answer."""

@@ -1,0 +1,148 @@
+from django.db import models
+from django.utils import timezone
+
+from annotation.corpus.models import Post
+from annotation.projects.models import Member, Project
+
+
+class Guidelines(models.Model):
+    """One version. Editing adds the next, so an answer can name the words it was given under."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="guidelines")
+    version = models.PositiveIntegerField()
+    text = models.TextField("guidelines", max_length=50_000, help_text="Markdown.")
+    content_warning = models.TextField(
+        max_length=2000, blank=True, help_text="Shown before the first post. May be empty."
+    )
+    consent_text = models.TextField(
+        max_length=20_000, blank=True, help_text="Volunteers must accept it first. May be empty."
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["project", "version"], name="guidelines_version_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Version {self.version}"
+
+
+class Consent(models.Model):
+    member = models.ForeignKey(Member, models.CASCADE, related_name="consents")
+    guidelines = models.ForeignKey(Guidelines, models.CASCADE, related_name="+")
+    accepted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["member", "guidelines"], name="consent_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.member} accepted {self.guidelines}"
+
+
+class PracticePost(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="practice_posts")
+    text = models.TextField(max_length=5000)
+    keywords = models.JSONField()
+    explanation = models.TextField(max_length=2000, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class CheckPost(models.Model):
+    """A post with expected keywords, slipped in among everyone's work."""
+
+    post = models.OneToOneField(Post, models.CASCADE, related_name="expected")
+    keywords = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.post)
+
+
+class Lease(models.Model):
+    post = models.ForeignKey(Post, models.CASCADE, related_name="leases", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="leases")
+    renewed_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "member"], name="lease_once")]
+
+    def __str__(self) -> str:
+        return f"{self.member} holds {self.post}"
+
+
+class Skip(models.Model):
+    """A post that this member is not to be given again."""
+
+    class Reason(models.TextChoices):
+        SKIPPED = "skipped"
+        OFFENSIVE = "offensive"
+        UNREADABLE = "unreadable"
+        REVIEWED = "reviewed", "Seen in review"
+
+    FLAGS = (Reason.OFFENSIVE, Reason.UNREADABLE)
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="skips", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="skips")
+    reason = models.CharField(max_length=10, choices=Reason, default=Reason.SKIPPED)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "member"], name="skip_once")]
+
+    def __str__(self) -> str:
+        return f"{self.member}: {self.post} {self.reason}"
+
+
+class AnswerQuerySet(models.QuerySet["Answer"]):
+    def counted(self, project: Project) -> "AnswerQuerySet":
+        """The raw answers behind agreement and gold: not surplus, checks or a left-out pilot."""
+        return self.filter(
+            member__project=project,
+            kind=Answer.Kind.REGULAR,
+            guidelines_version__gte=project.first_counted_version,
+        )
+
+
+class Answer(models.Model):
+    class Kind(models.TextChoices):
+        REGULAR = "regular"
+        SURPLUS = "surplus"  # it arrived after the post had all its answers
+        CHECK = "check"
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="answers", db_index=False)
+    member = models.ForeignKey(Member, models.CASCADE, related_name="answers")
+    keywords = models.JSONField(help_text="As typed and in order. Empty: no keyword applies.")
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.REGULAR)
+    revision = models.PositiveBigIntegerField(default=1)
+    guidelines_version = models.PositiveIntegerField()
+    seconds = models.FloatField(null=True, help_text="How long the post was on screen.")
+    is_imported = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    edited_at = models.DateTimeField(null=True)
+
+    objects = AnswerQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["post", "member"], name="answer_once")]
+
+    def __str__(self) -> str:
+        return f"{self.member} on {self.post}"
+
+
+class EarlierAnswer(models.Model):
+    """What an answer said before its author corrected it."""
+
+    answer = models.ForeignKey(Answer, models.CASCADE, related_name="history")
+    keywords = models.JSONField()
+    guidelines_version = models.PositiveIntegerField()
+    replaced_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Earlier version of {self.answer}"

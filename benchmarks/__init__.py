@@ -1,0 +1,1 @@
+"""Speed, memory and quality beside peers, in one run. See docs/figures.md."""

@@ -1,0 +1,1 @@
+"""From gold labels to a results table."""

@@ -1,0 +1,1 @@
+"""Keyword clouds by account or hashtag."""

@@ -1,0 +1,1 @@
+"""Keyword extractors, one file a method. No Django."""

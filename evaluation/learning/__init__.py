@@ -1,0 +1,1 @@
+"""Training the learned extractor on a release, and applying it."""

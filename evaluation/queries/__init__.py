@@ -1,0 +1,1 @@
+"""Choosing the keywords to collect posts with."""

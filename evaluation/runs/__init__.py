@@ -1,0 +1,1 @@
+"""Stored runs of extractors against a release."""

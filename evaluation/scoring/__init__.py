@@ -1,0 +1,1 @@
+"""Metrics, significance tests and report tables. No Django."""

@@ -1,0 +1,72 @@
+"""The `kwtweet` command: Django's management commands, with a short help and plain errors."""
+
+import io
+import os
+import sys
+
+from kwtweet import __version__
+from kwtweet.errors import KWTweetError
+from kwtweet.text.terminal import printable
+
+HELP = """\
+Usage: kwtweet COMMAND [OPTIONS]
+
+Run the site
+  serve        Start the site and a worker
+  worker       Start a worker alone
+  users        Add people to a project; issue tokens and password links
+  backup       Write the database to a file
+  restore      Bring a backup back
+
+Build a data set
+  posts        Import, export, collect, hydrate or remove posts
+  annotations  Import or export answers
+  gold         Import or export gold keywords
+  agreement    Fleiss' kappa, pairwise F1 and alpha
+  release      Create, compare and verify releases
+  dataset      Write a data set's tables and charts
+
+Test extractors (on a file, these need no database)
+  extract      Extract keywords from posts
+  train        Train the learned extractor and save it
+  evaluate     Score methods against gold keywords
+  study        Every baseline, ablation and significance test
+  query        Choose and score the keywords to collect posts with
+
+`kwtweet COMMAND --help` explains a command. `kwtweet help` lists Django's own."""
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["--help"], ["-h"]):
+        print(HELP)
+    elif arguments == ["--version"]:
+        print(__version__)
+    else:
+        _run(arguments)
+
+
+def _run(arguments: list[str]) -> None:
+    # Not setdefault: the variable may be left over from another Django project in this shell.
+    os.environ["DJANGO_SETTINGS_MODULE"] = "kwtweet.settings"
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+    from django.core.management import execute_from_command_line
+    from django.db import OperationalError
+
+    try:
+        execute_from_command_line(["kwtweet", *arguments])
+    except KWTweetError as error:
+        sys.exit(f"Error: {printable(str(error))}")
+    except OperationalError as error:
+        sys.exit(f"Error: the database cannot be used: {error}")
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted. Keep the final flush from failing too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"Error: {place}{error.strerror or error}")
+    except KeyboardInterrupt:
+        sys.exit(130)

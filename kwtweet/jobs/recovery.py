@@ -1,0 +1,41 @@
+"""Find jobs whose worker died or whose message was lost."""
+
+import logging
+import time
+from datetime import timedelta
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from kwtweet.jobs.control import requeue
+from kwtweet.jobs.models import Job
+from kwtweet.jobs.running import HEARTBEAT, fail
+
+SILENCE = 12 * HEARTBEAT
+MAX_DEATHS = 3
+
+logger = logging.getLogger(__name__)
+
+
+def recover(silence: timedelta = SILENCE) -> None:
+    silent = Job.objects.filter(seen_at__lte=timezone.now() - silence)
+    if not silent.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]).exists():
+        return
+    orphans = silent.filter(status=Job.Status.RUNNING)
+    for job in orphans.filter(deaths__gte=MAX_DEATHS - 1):
+        fail(job, f"The worker stopped {MAX_DEATHS} times during this job. It may lack memory.")
+    with transaction.atomic():
+        requeue(silent.filter(status=Job.Status.QUEUED))
+        requeue(orphans, deaths=F("deaths") + 1)
+
+
+def recover_forever() -> None:
+    while True:
+        time.sleep(HEARTBEAT.total_seconds())
+        try:
+            recover()
+        except DatabaseError as error:
+            logger.warning("Could not look for stalled jobs: %s", error)
+        finally:
+            connection.close()

@@ -1,0 +1,45 @@
+import os
+import sys
+import threading
+from typing import Annotated
+
+from typer import Option
+
+from kwtweet.commands import KWTweetCommand
+from kwtweet.jobs.models import Queue
+from kwtweet.jobs.recovery import recover_forever
+from kwtweet.server.database import ensure_database
+
+
+class Command(KWTweetCommand):
+    help = "Start a Celery worker that runs one job at a time."
+
+    def handle(
+        self,
+        queue: Annotated[
+            list[Queue] | None, Option(help="Take only these jobs. Default: both kinds.")
+        ] = None,
+        supervised: Annotated[bool, Option(hidden=True)] = False,
+    ) -> None:
+        if supervised:
+            threading.Thread(target=_exit_with_parent, daemon=True).start()
+        else:
+            ensure_database()
+        from kwtweet.celery import app
+
+        threading.Thread(target=recover_forever, daemon=True).start()
+        os.environ["C_FORCE_ROOT"] = "1"
+        app.Worker(
+            pool="solo",
+            concurrency=1,
+            queues=[name.value for name in queue or Queue],
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        ).start()
+
+
+def _exit_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)  # a job cut short is run again at the next start

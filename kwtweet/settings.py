@@ -1,0 +1,206 @@
+"""Safe defaults for a laptop. Environment variables change them: see docs/settings.md."""
+
+from pathlib import Path
+
+import environ
+from csp.constants import NONE, SELF
+from django.utils.functional import lazy
+
+from kwtweet import home
+from kwtweet.address import address_settings
+
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+
+DEBUG = env.bool("KWTWEET_DEBUG", default=False)
+# Lazy, so that a command that only reads a file leaves no home folder behind.
+SECRET_KEY = env.str("KWTWEET_SECRET_KEY", default="") or lazy(home.secret_key, str)()
+
+_address = address_settings(env.str("KWTWEET_PUBLIC_URL", default=""))
+PUBLIC_URL: str = _address["PUBLIC_URL"]
+ALLOWED_HOSTS = _address["ALLOWED_HOSTS"]
+CSRF_TRUSTED_ORIGINS = _address["CSRF_TRUSTED_ORIGINS"]
+TRUSTED_PROXIES: list[str] = env.list("KWTWEET_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+
+INSTALLED_APPS = [
+    "kwtweet.jobs",
+    "kwtweet.server",
+    "kwtweet.web",
+    "annotation.accounts",
+    "annotation.projects",
+    "annotation.corpus",
+    "annotation.tagging",
+    "annotation.review",
+    "annotation.campaign",
+    "annotation.agreement",
+    "annotation.releases",
+    "annotation.demo",
+    "evaluation.runs",
+    "evaluation.learning",
+    "evaluation.explorer",
+    "evaluation.queries",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+]
+
+MIDDLEWARE = [
+    "kwtweet.web.middleware.behind_proxy",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "kwtweet.web.middleware.private_by_default",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "kwtweet.web.middleware.ErrorPages",
+]
+
+ROOT_URLCONF = "kwtweet.urls"
+WSGI_APPLICATION = "kwtweet.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries the checkout's templates folder inside the package.
+        "DIRS": [next(filter(Path.is_dir, [PACKAGE / "_templates", PACKAGE.parent / "templates"]))],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+                "kwtweet.web.templatetags.ui",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "annotation.projects.navigation.context",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "kwtweet.web.forms.Renderer"
+
+STATIC_URL = "/static/"
+# Served from the installed packages, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+
+# Storage
+
+DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", default="") or "sqlite://")}
+if not env.str("DATABASE_URL", default=""):
+    DATABASES["default"]["NAME"] = home.HOME / "kwtweet.sqlite3"
+DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["OPTIONS"] = {
+        # A deferred transaction that turns to writing fails at once instead of waiting its turn.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        # FULL: an acknowledged answer survives a power cut. secure_delete: removed text is gone.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    }
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Rate limits live here: shared by all processes, and still there while the broker is down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "kwtweet_cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+REDIS_URL: str = env.str("REDIS_URL", default="")
+
+# Accounts and browser security
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}"}
+    for name in ("MinimumLengthValidator", "CommonPasswordValidator", "NumericPasswordValidator")
+]
+LOGIN_URL = "accounts:sign-in"
+LOGIN_REDIRECT_URL = "projects:list"
+LOGOUT_REDIRECT_URL = "accounts:sign-in"
+SESSION_COOKIE_NAME = "kwtweet_session"
+CSRF_COOKIE_NAME = "kwtweet_csrf"
+CSRF_FAILURE_VIEW = "kwtweet.web.views.csrf_failure"
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [NONE],
+        "script-src": [SELF],
+        "style-src": [SELF],
+        "img-src": [SELF, "data:"],
+        "connect-src": [SELF],
+        "form-action": [SELF],
+        "base-uri": [NONE],
+        "frame-ancestors": [NONE],
+    }
+}
+
+MAIL_CONFIGURED = bool(env.str("EMAIL_URL", default=""))
+if MAIL_CONFIGURED:
+    vars().update(env.email_url("EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("KWTWEET_MAIL_FROM", default="kwtweet@localhost")
+EMAIL_TIMEOUT = 15
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "annotation.accounts.authentication.BearerAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
+    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
+    "PAGE_SIZE": 100,
+    "EXCEPTION_HANDLER": "kwtweet.web.api.handle_exception",
+    "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        # Requests waiting their turn, and strangers' Host headers, are not faults.
+        "waitress.queue": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}
+
+# Networks
+
+X_BEARER_TOKEN: str = env.str("KWTWEET_X_BEARER_TOKEN", default="")
+X_API_URL: str = env.str("KWTWEET_X_API_URL", default="https://api.x.com")
+BLUESKY_HANDLE: str = env.str("KWTWEET_BLUESKY_HANDLE", default="")
+BLUESKY_APP_PASSWORD: str = env.str("KWTWEET_BLUESKY_APP_PASSWORD", default="")
+BLUESKY_URL: str = env.str("KWTWEET_BLUESKY_URL", default="https://bsky.social")
+BLUESKY_PUBLIC_URL: str = env.str(
+    "KWTWEET_BLUESKY_PUBLIC_URL", default="https://public.api.bsky.app"
+)
+MASTODON_URL: str = env.str("KWTWEET_MASTODON_URL", default="")
+MASTODON_TOKEN: str = env.str("KWTWEET_MASTODON_TOKEN", default="")
+
+# How lower apps reach higher ones
+
+# Called with (project, primary keys of posts) when the text of those posts is removed.
+TEXT_REMOVAL_HOOKS: list[str] = []
+# Called with (project) once the demo project has its posts and answers.
+DEMO_HOOKS: list[str] = []

@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+
+
+def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:
+    """The page that `?page=` asks for. `{% include "pagination.html" %}` expects it as `page`."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
+def download(content: bytes | str, filename: str, content_type: str) -> HttpResponse:
+    disposition = content_disposition_header(as_attachment=True, filename=filename)
+    return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})

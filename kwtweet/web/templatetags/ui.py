@@ -1,0 +1,37 @@
+"""Filters that every template has."""
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from kwtweet.signature import one_line
+
+register = template.Library()
+register.filter("signature", one_line)
+
+
+@register.filter
+def figure(value: float | None, digits: int = 3) -> str:
+    """A score, or a dash where there is none."""
+    return "–" if value is None else f"{value:.{digits}f}".replace("-", "−")
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    if seconds < 90:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:,.1f} hours"
+
+
+@register.filter
+def markdown(source: str) -> SafeString:
+    """Markdown, with any HTML in it shown as text."""
+    from markdown_it import MarkdownIt
+
+    return mark_safe(MarkdownIt("js-default").disable("image").render(source))

@@ -1,0 +1,44 @@
+"""The health check and the error pages."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+
+_HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
+
+
+@login_not_required
+def health(request: HttpRequest) -> HttpResponse:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")
+    return HttpResponse("ok", content_type="text/plain")
+
+
+def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    context = {"heading": _HEADINGS.get(status, "That did not work"), "message": message}
+    return render(request, "error.html", context, status=status)
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    # Plain text: this can happen before there is a session to draw a page with.
+    return HttpResponse(
+        "The request was too large, malformed, or addressed to a host name this site does not "
+        "know. If you run the site behind a tunnel or proxy, start it with --public-url.",
+        content_type="text/plain",
+        status=400,
+    )
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return error_page(request, 404, "There is nothing at this address.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = (
+        "This form has expired, or cookies are blocked. Go back, reload the page and try again. "
+        "If you run this site behind a tunnel or proxy, start it with --public-url."
+    )
+    return error_page(request, 403, message)

@@ -1,0 +1,103 @@
+"""An installation of its own, driven from outside as users drive it: real processes, real HTTP."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+PASSWORD = "correct horse battery"
+
+
+def wait_until(condition, what, seconds=90):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        if result := condition():
+            return result
+        time.sleep(0.05)
+    raise AssertionError(f"Gave up waiting for {what}")
+
+
+class Site:
+    def __init__(self, folder, command=(sys.executable, "-m", "kwtweet"), **env):
+        self.folder = Path(folder)
+        self.home = self.folder / "home"
+        self.log = self.folder / "serve.log"
+        self.command = [str(part) for part in command]
+        self.env = os.environ | {"KWTWEET_HOME": str(self.home), "DATABASE_URL": ""} | env
+        self.process = None
+        self.url = self.setup_url = None
+
+    def run(self, *arguments, check=True, **options):
+        """Run a `kwtweet` command."""
+        done = subprocess.run(
+            [*self.command, *map(str, arguments)],
+            env=self.env,
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=600,
+            **options,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert done.returncode == 0 or not check, done.stderr
+        return done
+
+    def json(self, *arguments):
+        return json.loads(self.run(*arguments, "--json").stdout)
+
+    def python(self, code):
+        """Run code inside the installation, to set up much at once. Returns what it printed."""
+        setup = "from kwtweet.server.database import ensure_database\nensure_database()\n"
+        return self.run("shell", "--no-imports", "-c", setup + code).stdout
+
+    def tokens(self, project, count, role="annotator"):
+        """Add `count` members to the project, and return their API tokens."""
+        return self.python(
+            "from annotation.accounts.tokens import issue_token\n"
+            "from annotation.projects.catalogue import find_project\n"
+            "from annotation.projects.members import add_by_email\n"
+            f"for n in range({count}):\n"
+            f"    email = f'{role}{{n}}@example.org'\n"
+            f"    print(issue_token(add_by_email(find_project({project!r}), email, {role!r})[1]))"
+        ).split()
+
+    def start(self, *arguments):
+        """Start `kwtweet serve`, on the same port as before if it has run already."""
+        port = self.url.rpartition(":")[2] if self.url else "0"
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [*self.command, "serve", "--port", port, *arguments],
+                env=self.env,
+                cwd=self.folder,
+                stdout=log,
+                stderr=subprocess.STDOUT,
+            )
+        wait_until(lambda: "Ctrl-C" in self.output or self.process.poll() is not None, "serve")
+        assert self.process.poll() is None, self.output
+        self.url = re.search(r"http://127\.0\.0\.1:\d+", self.output)[0]
+        link = re.search(r"\S+/setup/\S+", self.output)
+        self.setup_url = link and link[0]
+        return self
+
+    def stop(self, how=signal.SIGINT):
+        if self.process and self.process.poll() is None:
+            self.process.send_signal(how)
+            self.process.wait(30)
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    def api(self, project, token):
+        return httpx.Client(
+            base_url=f"{self.url}/api/v1/projects/{project}/",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=60,
+            trust_env=False,
+        )
