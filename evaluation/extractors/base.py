@@ -1,0 +1,73 @@
+"""What an extractor is. Its fields are its parameters, which pydantic checks."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar, Protocol
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from evaluation.extractors.batch import Batch
+from kwtweet.errors import InputError
+
+# Keywords and their scores, best first. What a score means is the method's own business.
+Ranking = list[tuple[str, float]]
+
+
+class Ranker(Protocol):
+    """An extractor, or a model that one has trained."""
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        """At most `top` keywords for each text of the batch, in the batch's order."""
+
+
+class Extractor(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    # Whether a post's keywords depend on the other posts, which must then come in one batch.
+    uses_corpus: ClassVar[bool] = False
+    # Whether it reads parts of speech, so that the signature names the tagger.
+    uses_tags: ClassVar[bool] = False
+    # Distributions whose versions belong in the signature.
+    libraries: ClassVar[tuple[str, ...]] = ()
+
+    max_words: int | None = Field(default=None, ge=1, le=100)
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        raise NotImplementedError
+
+
+class Trainable(Extractor):
+    """A method that learns from gold keywords. It is only ever scored by cross-validation."""
+
+    def train(self, batch: Batch, gold: Sequence[Sequence[str]]) -> Ranker:
+        """A model of `gold`, which holds the keywords of each text as they were typed."""
+        raise NotImplementedError
+
+    def load(self, saved: bytes) -> Ranker:
+        """The model in a saved file."""
+        raise InputError("This method cannot load a saved model.")
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        raise InputError("This method has to learn first: give it gold keywords or a saved model.")
+
+
+class FunctionExtractor(Extractor):
+    """A researcher's own function from a text to keywords, or to (keyword, score) pairs."""
+
+    function: Callable[[str], Iterable[str | tuple[str, float]]] = Field(exclude=True)
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        return [self._ranking(text)[:top] for text in batch.texts]
+
+    def _ranking(self, text: str) -> Ranking:
+        found = self.function(text)
+        if isinstance(found, str):
+            raise TypeError("expected a list of keywords, not one string")
+        pairs = (
+            (item, 1 / rank) if isinstance(item, str) else item
+            for rank, item in enumerate(found, 1)
+        )
+        return [
+            (keyword, float(score))
+            for keyword, score in pairs
+            if len(keyword.split()) <= (self.max_words or len(keyword))
+        ]

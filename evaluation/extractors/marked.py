@@ -1,0 +1,41 @@
+"""The thesis's three simple baselines: what the author marked with # or @."""
+
+from evaluation.extractors.base import Extractor, Ranking
+from evaluation.extractors.batch import Batch
+from kwtweet.text.normalise import decode_entities, distinct
+from kwtweet.text.tokens import is_handle, is_hashtag, tokenise
+
+
+def marked_tokens(batch: Batch) -> list[list[str]]:
+    return [
+        [
+            token
+            for piece in decode_entities(text).split()
+            if not piece.isalnum()
+            for token in tokenise(piece)
+            if is_hashtag(token) or is_handle(token)
+        ]
+        for text in batch.texts
+    ]
+
+
+class HashtagsAndUsers(Extractor):
+    def takes(self, token: str) -> bool:
+        return True
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        rankings = []
+        for tokens in batch.shared(marked_tokens):
+            names = list(distinct(token[1:] for token in tokens if self.takes(token)).values())
+            rankings.append([(name, 1 / rank) for rank, name in enumerate(names[:top], 1)])
+        return rankings
+
+
+class Hashtags(HashtagsAndUsers):
+    def takes(self, token: str) -> bool:
+        return is_hashtag(token)
+
+
+class Users(HashtagsAndUsers):
+    def takes(self, token: str) -> bool:
+        return is_handle(token)

@@ -1,0 +1,88 @@
+"""Every method by name. Listing them imports none of them."""
+
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+from kwtweet.errors import InputError, unknown
+
+if TYPE_CHECKING:
+    from evaluation.extractors.base import Extractor
+
+ENTRY_POINT_GROUP = "kwtweet.extractors"
+DEFAULT_METHOD = "yake"
+
+
+@dataclass(frozen=True)
+class Method:
+    name: str
+    target: str  # module:attribute
+    summary: str
+    trainable: bool = False
+    listed: bool = True  # offered on forms
+
+
+def _own(name: str, target: str, summary: str, **traits: bool) -> Method:
+    return Method(name, f"evaluation.extractors.{target}", summary, **traits)
+
+
+BUILT_IN = [
+    _own("yake", "yake:Yake", "The yake library, at the thesis's settings"),
+    _own("hashtags", "marked:Hashtags", "The post's hashtags"),
+    _own("users", "marked:Users", "The accounts that the post mentions"),
+    _own("hashtags-users", "marked:HashtagsAndUsers", "Hashtags and accounts together"),
+]
+
+
+@cache
+def methods() -> dict[str, Method]:
+    """Ours, then those of installed packages, which cannot replace ours."""
+    found = {method.name: method for method in BUILT_IN}
+    for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
+        origin = f"From {point.dist.name}" if point.dist else "From an installed package"
+        found.setdefault(point.name.lower(), Method(point.name.lower(), point.value, origin))
+    return found
+
+
+def listed_methods() -> list[Method]:
+    return [method for method in methods().values() if method.listed]
+
+
+def find_method(spec: str) -> Method:
+    """The method that `textrank` or `textrank:window=3` names."""
+    name = spec.partition(":")[0].strip()
+    if name.lower() not in methods():
+        raise InputError(unknown("method", name, methods()))
+    return methods()[name.lower()]
+
+
+def create(spec: str, max_words: int | None = None) -> "Extractor":
+    """The extractor for `name` or `name:parameter=value:…`. Its own `max_words` goes first."""
+    from pydantic import ValidationError
+
+    from evaluation.extractors.base import Extractor, FunctionExtractor
+
+    method = find_method(spec)
+    try:
+        target = resolve_name(method.target)
+    except (ImportError, AttributeError) as error:
+        raise InputError(f"The method {method.name!r} cannot be loaded: {error}") from error
+    parameters: dict[str, Any] = {} if max_words is None else {"max_words": max_words}
+    for setting in spec.split(":")[1:]:
+        name, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"{spec}: write a parameter as name=value, not {setting!r}.")
+        parameters[name.strip().replace("-", "_")] = value.strip()
+    if not (isinstance(target, type) and issubclass(target, Extractor)):
+        target, parameters["function"] = FunctionExtractor, target
+    try:
+        return target(**parameters)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0]) if problem["loc"] else "parameters"
+        if problem["type"] == "extra_forbidden":
+            known = (name for name, field in target.model_fields.items() if not field.exclude)
+            raise InputError(f"{method.name}: {unknown('parameter', name, known)}") from None
+        raise InputError(f"{method.name}: {name}={problem['input']}: {problem['msg']}.") from None

@@ -1,0 +1,44 @@
+"""Run a method so that one bad post costs only that post."""
+
+from collections.abc import Sequence
+
+from evaluation.extractors.base import Ranker, Ranking
+from evaluation.extractors.batch import Batch
+from kwtweet.errors import KWTweetError
+
+
+def extract_each(ranker: Ranker, batch: Batch, top: int) -> Sequence[Ranking | Exception]:
+    """Each text's ranking, or the error that the method raised on it."""
+    try:
+        return _extract(ranker, batch, top)
+    except KWTweetError:
+        raise  # about the settings, not about a post
+    except Exception:
+        errors = _errors(ranker, batch, top, range(len(batch.texts)))
+    # The rest go through together, so that they share their corpus statistics.
+    rest = batch.subset(index for index in range(len(batch.texts)) if index not in errors)
+    rankings = iter(_extract(ranker, rest, top))
+    return [
+        errors[index] if index in errors else next(rankings) for index in range(len(batch.texts))
+    ]
+
+
+def _extract(ranker: Ranker, batch: Batch, top: int) -> list[Ranking]:
+    rankings = ranker.extract(batch, top) if batch.texts else []
+    if len(rankings) != len(batch.texts):
+        raise ValueError(f"{len(rankings)} rankings were returned for {len(batch.texts)} texts")
+    return rankings
+
+
+def _errors(ranker: Ranker, batch: Batch, top: int, suspects: range) -> dict[int, Exception]:
+    """Find the texts that fail, by halving."""
+    try:
+        _extract(ranker, batch.subset(suspects), top)
+    except Exception as error:
+        if len(suspects) == 1:
+            return {suspects[0]: error.with_traceback(None)}
+        half = len(suspects) // 2
+        return _errors(ranker, batch, top, suspects[:half]) | _errors(
+            ranker, batch, top, suspects[half:]
+        )
+    return {}
