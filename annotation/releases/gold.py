@@ -1,0 +1,99 @@
+"""A project's gold as it stands, and a release's as it was frozen."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, fields
+
+from django.db.models import QuerySet
+
+from annotation.corpus.models import Post
+from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
+from annotation.projects.models import Project
+from annotation.releases.models import ImportedGold, Release
+from annotation.releases.rule import Rule
+from annotation.review.tally import Tally, tallies
+from kwtweet.errors import InputError, NotFound, unknown
+
+_POST_COLUMNS = ["external_id", *(field.name for field in fields(PostRecord)[1:])]
+
+
+@dataclass(slots=True)
+class GoldPost(KeywordRecord):
+    pk: int
+    tally: Tally | None  # None for imported gold
+
+
+@dataclass
+class Selection:
+    """What a rule includes, in the order of the ids, and the ids that it leaves out, by reason."""
+
+    posts: list[GoldPost] = field(default_factory=list)
+    left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    overridden: int = 0  # posts whose imported gold stands in place of their answers
+
+
+def select(project: Project, rule: Rule) -> Selection:
+    if project.question:
+        raise InputError(f"{project} collects yes-or-no answers, so it has no gold keywords.")
+    imported = dict(
+        ImportedGold.objects.filter(post__project=project).values_list("post", "keywords")
+    )
+    tally_of = {tally.post: tally for tally in tallies(project)}
+    selection = Selection()
+    for pk, status, *columns in project.posts.values_list(
+        "pk", "status", *_POST_COLUMNS
+    ).iterator():
+        post, tally = PostRecord(*columns), tally_of.get(pk)
+        if status == Post.Status.WITHDRAWN or (tally and tally.is_withdrawn):
+            selection.left_out["Withdrawn in review"].append(post.id)
+        elif pk in imported:
+            selection.posts.append(GoldPost(post, imported[pk], pk, None))
+            selection.overridden += bool(tally)
+        elif tally is None:
+            reason = "No answers" if status == Post.Status.POOL else Post.Status(status).label
+            selection.left_out[str(reason)].append(post.id)
+        elif reason := rule.objection(tally):
+            selection.left_out[reason].append(post.id)
+        else:
+            selection.posts.append(GoldPost(post, rule.keywords(tally), pk, tally))
+    selection.posts.sort(key=lambda gold: id_order(gold.post.id))
+    return selection
+
+
+def project_gold(project: Project, rule: Rule | None = None) -> GoldSet:
+    """The gold that a release made now would hold, with the posts' texts."""
+    return GoldSet(list(select(project, rule or Rule.of(project)).posts), project.language)
+
+
+def release_gold(release: Release) -> GoldSet:
+    """The frozen keywords with today's texts, since a text can be hydrated or removed later."""
+    posts = {post.id: post for post in post_records(release.project.posts.all())}
+    records = [
+        KeywordRecord(posts.get(post_id) or PostRecord(post_id), keywords)
+        for post_id, keywords in release.read("items")
+    ]
+    return GoldSet(records, release.language)
+
+
+def post_records(posts: QuerySet[Post]) -> list[PostRecord]:
+    return [PostRecord(*row) for row in posts.values_list(*_POST_COLUMNS).iterator()]
+
+
+def find_release(project: Project, name: str) -> Release:
+    if release := project.releases.filter(name=name.strip()).first():
+        return release
+    raise NotFound(unknown("release", name, project.releases.values_list("name", flat=True)))
+
+
+def releases_holding(project: Project, post_ids: list[str]) -> list[Release]:
+    """The releases that hold any of these posts, named by the ids that users know."""
+    wanted = set(post_ids)
+    return [
+        release
+        for release in project.releases.all()
+        if any(post_id in wanted for post_id, _ in release.read("items"))
+    ]
+
+
+def id_order(post_id: str) -> tuple[int, str]:
+    """Numeric ids sort as numbers."""
+    return len(post_id), post_id

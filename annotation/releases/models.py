@@ -1,0 +1,79 @@
+import secrets
+from typing import Any
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.corpus.models import Post
+from annotation.projects.models import Project
+
+
+class ImportedGold(models.Model):
+    """Keywords that came with no answers behind them."""
+
+    post = models.OneToOneField(Post, models.CASCADE, related_name="imported_gold")
+    keywords = models.JSONField(help_text="As written, duplicates included.")
+
+    def __str__(self) -> str:
+        return f"Gold of {self.post}"
+
+
+def new_public_code() -> str:
+    return secrets.token_hex(8)
+
+
+class Release(models.Model):
+    """Gold, frozen. The row appears only once it is whole, and only its publication changes."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="releases")
+    name = models.CharField(max_length=100)
+    description = models.TextField(blank=True)
+    creators = models.CharField(max_length=300, blank=True)
+    licence = models.CharField(max_length=30, blank=True)
+    language = models.CharField(max_length=8)
+    rule = models.JSONField()
+    summary = models.JSONField(help_text="What the rule included and left out, with warnings.")
+    agreement = models.JSONField(null=True, help_text="Null where no post has two answers.")
+    is_model_labelled = models.BooleanField(help_text="Some of its keywords came from a model.")
+    data_hash = models.CharField(max_length=16, help_text="Of its keywords and votes.")
+    sha256 = models.CharField(max_length=64, help_text="Of the archive.")
+    size = models.PositiveBigIntegerField(help_text="Of the archive, in bytes.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    public_code = models.CharField(max_length=16, unique=True, default=new_public_code)
+    published_at = models.DateTimeField(null=True)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["project", "name"], name="release_name_once")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("releases:release", args=[self.project.slug, self.pk])
+
+    @property
+    def is_public(self) -> bool:
+        return bool(self.published_at and not self.withdrawn_at)
+
+    def read(self, field: str) -> Any:
+        """One field of its `Contents`, without loading the others."""
+        return Contents.objects.values_list(field, flat=True).get(release=self)
+
+
+class Contents(models.Model):
+    """The bulk of a release, kept apart so that a list of releases stays light."""
+
+    release = models.OneToOneField(Release, models.CASCADE, related_name="contents")
+    items = models.JSONField(help_text="[post id, keywords] for each post, in the order of ids.")
+    card = models.TextField(help_text="The archive's README.md.")
+    # Stored, not rebuilt: another version of KWTweet or zlib would write other bytes.
+    archive = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Contents of {self.release}"

@@ -1,0 +1,163 @@
+"""Charts as SVG that reads well in light and dark, inside an `<img>` or a paper. No Django.
+
+matplotlib loads with the first chart. Text stays text, so a browser shows it in any script.
+"""
+
+import io
+import warnings
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from kwtweet.text.terminal import printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Series = Mapping[str, Sequence[float | None]]  # a legend is drawn when there are several
+Intervals = Mapping[str, Sequence[Sequence[float] | None]]  # (low, high), by series
+
+WIDTH = 5.4  # inches: half a desktop page, and still legible on a phone
+TEXT, GRID = "#56635f", "#dde2e0"
+COLOURS = ("#0f6f68", "#c2690a", "#4a63c9", "#b0407c", "#6b7f12", "#7a6f66")
+_IN_THE_DARK = dict(
+    zip(
+        (TEXT, GRID, *COLOURS),
+        ("#a0aeaa", "#2f3a37", "#62cfc1", "#f0b05b", "#93a7f5", "#ee8fc0", "#b5cc55", "#c2b6ab"),
+        strict=True,
+    )
+)
+_MARKERS = "osD^vP"
+_STYLE: dict[Any, Any] = {
+    "svg.fonttype": "none",
+    "svg.hashsalt": "kwtweet",  # the same chart is the same bytes
+    "text.parse_math": False,
+    "font.size": 11,
+    "font.sans-serif": ["DejaVu Sans"],
+    "text.color": TEXT,
+    "axes.labelcolor": TEXT,
+    "axes.edgecolor": GRID,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "axes.formatter.useoffset": False,
+    "grid.color": GRID,
+    "xtick.color": GRID,
+    "ytick.color": GRID,
+    "xtick.labelcolor": TEXT,
+    "ytick.labelcolor": TEXT,
+    "date.converter": "concise",
+    "legend.frameon": False,
+}
+
+
+def chart(
+    draw: Callable[["Axes"], object], x_label: str = "", y_label: str = "", height: float = 3.2
+) -> bytes:
+    """Whatever `draw` puts on the axes. Pass users' text through `label`, and use `COLOURS`."""
+    from matplotlib import cycler, style
+    from matplotlib.figure import Figure
+
+    svg = io.StringIO()
+    colours = {"axes.prop_cycle": cycler(color=COLOURS)}
+    with style.context(["default", _STYLE | colours]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        figure = Figure((WIDTH, height), layout="constrained")
+        axes = figure.subplots()
+        axes.set(xlabel=label(x_label, 60), ylabel=label(y_label, 60))
+        draw(axes)
+        handles, names = axes.get_legend_handles_labels()
+        if len(handles) > 1:
+            columns = max(1, 40 // (max(map(len, names)) + 5))
+            figure.set_figheight(height + 0.25 * ((len(names) - 1) // columns + 1))
+            figure.legend(handles, names, loc="outside upper left", ncols=columns)
+        figure.savefig(svg, format="svg", transparent=True, metadata={"Date": None})
+    return svg.getvalue().replace("</style>", _browser_rules() + "</style>", 1).encode()
+
+
+def bar_chart(
+    names: Sequence[object],
+    series: Series,
+    x_label: str = "",
+    y_label: str = "",
+    *,
+    horizontal: bool = False,
+    intervals: Intervals | None = None,
+) -> bytes:
+    """A group of bars for each name. Horizontal bars suit long names, and read downwards."""
+
+    def draw(axes: "Axes") -> None:
+        thickness = 0.8 / len(series)
+        for number, (name, values) in enumerate(series.items()):
+            places = [place - 0.4 + thickness * (number + 0.5) for place in range(len(names))]
+            bars = axes.barh if horizontal else axes.bar
+            bars(places, _numbers(values), thickness, label=label(name))
+            whiskers = axes.hlines if horizontal else axes.vlines
+            for place, ends in zip(places, (intervals or {}).get(name, []), strict=False):
+                if ends:
+                    whiskers(place, ends[0], ends[1], color=TEXT)
+        across, along = (axes.yaxis, axes.xaxis) if horizontal else (axes.xaxis, axes.yaxis)
+        across.set_ticks(range(len(names)), [label(name) for name in names])
+        across.grid(False)
+        along.grid(True)
+        _count_ticks(along, series)
+        if horizontal:
+            axes.set_ylim(len(names) - 0.4, -0.6)
+
+    height = 0.9 + len(names) * (0.12 + 0.16 * len(series)) if horizontal else 3.2
+    return chart(draw, x_label, y_label, height)
+
+
+def line_chart(
+    x: Sequence[Any],
+    series: Series,
+    x_label: str = "",
+    y_label: str = "",
+    *,
+    intervals: Intervals | None = None,
+) -> bytes:
+    """A line for each series, over numbers or dates. Intervals are drawn as bands."""
+
+    def draw(axes: "Axes") -> None:
+        for number, (name, values) in enumerate(series.items()):
+            marker = _MARKERS[number % len(_MARKERS)] if len(x) <= 20 else ""
+            (line,) = axes.plot(x, _numbers(values), marker=marker, ms=4, label=label(name))
+            if band := (intervals or {}).get(name):
+                low, high = (_numbers([ends[i] if ends else None for ends in band]) for i in (0, 1))
+                axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        _count_ticks(axes.xaxis, {"": x})
+        _count_ticks(axes.yaxis, series)
+
+    return chart(draw, x_label, y_label)
+
+
+def label(text: object, length: int = 32) -> str:
+    """Users' text as one short line that is valid XML."""
+    line = printable(" ".join(str(text).split())).translate({0xFFFE: None, 0xFFFF: None})
+    line = line if len(line) <= length else line[: length - 1] + "…"
+    # matplotlib keeps a name that starts with an underscore out of the legend.
+    return f"\u200b{line}" if line.startswith("_") else line
+
+
+def _numbers(values: Sequence[float | None]) -> list[float]:
+    return [float("nan") if value is None else value for value in values]
+
+
+def _count_ticks(axis: Any, series: Mapping[str, Sequence[Any]]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    if all(isinstance(value, int) for values in series.values() for value in values):
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter("{x:,.0f}")
+
+
+def _browser_rules() -> str:
+    """Drawing programs and LaTeX ignore these, and keep the light colours."""
+    dark = "".join(
+        f'[style*="{paint}: {light}"]{{{paint}:{colour}!important}}'
+        for light, colour in _IN_THE_DARK.items()
+        for paint in ("fill", "stroke")
+    )
+    font = "text{font-family:system-ui,sans-serif!important}"
+    return f"{font}@media (prefers-color-scheme:dark){{{dark}}}"
