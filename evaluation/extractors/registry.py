@@ -30,9 +30,21 @@ def _own(name: str, target: str, summary: str, **traits: bool) -> Method:
 
 BUILT_IN = [
     _own("yake", "yake:Yake", "The yake library, at the thesis's settings"),
+    _own("yake-short", "yake_rescored:YakeShort", "YAKE without frequency and sentence spread"),
+    _own("yake-rescored", "yake_rescored:YakeRescored", "YAKE's ablations", listed=False),
+    _own("textrank", "textrank:TextRank", "PageRank over neighbouring words"),
+    _own("singlerank", "singlerank:SingleRank", "PageRank weighted by co-occurrence"),
+    _own("positionrank", "positionrank:PositionRank", "PageRank that favours early words"),
+    _own("topicrank", "topicrank:TopicRank", "PageRank over groups of similar phrases"),
+    _own("topicalpagerank", "topicalpagerank:TopicalPageRank", "PageRank guided by a topic model"),
+    _own("multipartiterank", "multipartiterank:MultipartiteRank", "PageRank across topics"),
+    _own("kpminer", "kpminer:KPMiner", "TF-IDF with a boost for phrases"),
+    _own("rake", "rake:Rake", "Phrases between stop words, by word degree"),
+    _own("tfidf", "tfidf:TfIdf", "Phrases that are rare in the other posts"),
     _own("hashtags", "marked:Hashtags", "The post's hashtags"),
     _own("users", "marked:Users", "The accounts that the post mentions"),
     _own("hashtags-users", "marked:HashtagsAndUsers", "Hashtags and accounts together"),
+    _own("random", "chance:Chance", "Phrases in a seeded random order: the floor"),
 ]
 
 

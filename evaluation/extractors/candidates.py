@@ -1,0 +1,133 @@
+"""Select a batch's candidate phrases, and rank them once a method has weighed them."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from evaluation.extractors.base import Ranking
+from evaluation.extractors.words import (
+    ADJECTIVE,
+    NOUN,
+    OTHER,
+    Flags,
+    Floats,
+    Ints,
+    Words,
+    counting,
+    first_seen,
+    numbered,
+)
+
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
+_GAP_IN_UNSPACED = regex.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
+
+
+@dataclass(frozen=True)
+class Spans:
+    """Stretches of tokens, in reading order."""
+
+    words: Words
+    start: Ints
+    length: Ints
+
+    def where(self, keep: Flags) -> "Spans":
+        return Spans(self.words, self.start[keep], self.length[keep])
+
+    def tokens(self) -> tuple[Ints, Ints]:
+        """Every token of every span, and the span that each is in."""
+        span = np.repeat(np.arange(len(self.start)), self.length)
+        return self.start[span] + counting(self.length), span
+
+    def total(self, per_token: Floats | Flags) -> Floats:
+        tokens, span = self.tokens()
+        return np.bincount(span, per_token[tokens], len(self.start)).astype(float)
+
+    def all(self, per_token: Flags) -> Flags:
+        return self.total(per_token) == self.length
+
+    def at_least(self, characters: int) -> "Spans":
+        sizes = np.fromiter(map(len, self.words.spelling), float)
+        return self.where(self.total(sizes) >= characters)
+
+
+def runs(words: Words, member: Flags, max_words: int | None, cut: Flags | None = None) -> Spans:
+    """The longest runs of member tokens, less those that are too long. `cut` starts a new run."""
+    continues = member & np.roll(member, 1) & words.joins
+    if cut is not None:
+        continues &= ~cut
+    if max_words == 1:
+        continues[:] = False  # single words are wanted, not only the words that stand alone
+    start = np.flatnonzero(member & ~continues)
+    length = np.flatnonzero(member & ~np.roll(continues, -1)) - start + 1
+    return Spans(words, start, length).where(length <= (max_words or length))
+
+
+def tagged_runs(words: Words, max_words: int | None) -> Spans:
+    """Runs of nouns and adjectives."""
+    return runs(words, words.tag != OTHER, max_words)
+
+
+def noun_phrases(words: Words, max_words: int | None) -> Spans:
+    """Any adjectives, then one or more nouns."""
+    cut = (words.tag == ADJECTIVE) & np.roll(words.tag == NOUN, 1)
+    spans = runs(words, words.tag != OTHER, max_words, cut)
+    return spans.where(words.tag[spans.start + spans.length - 1] == NOUN)
+
+
+def ngrams(words: Words, member: Flags, max_words: int) -> Spans:
+    """Every stretch of up to `max_words` member tokens."""
+    whole = runs(words, member, None)
+    tokens, span = whole.tokens()
+    room = np.minimum((whole.start + whole.length)[span] - tokens, max_words)
+    return Spans(words, np.repeat(tokens, room), counting(room) + 1)
+
+
+class Candidates:
+    """The spans of a post that have the same stems are one candidate, spelled as its first."""
+
+    def __init__(self, occurrences: Spans) -> None:
+        self.occurrences = occurrences
+        words, start, length = occurrences.words, occurrences.start, occurrences.length
+        stems = tuple(words.stem.tolist())
+        phrase, self.phrases = numbered(
+            [stems[a:b] for a, b in zip(start.tolist(), (start + length).tolist(), strict=True)]
+        )
+        self.of_occurrence, first = first_seen(
+            words.post[start] * len(self.phrases) + phrase, np.arange(len(start))
+        )
+        self.first = Spans(words, start[first], length[first])
+        self.phrase = phrase[first]  # the same in every post
+        self.post = words.post[self.first.start]
+        self.count = np.bincount(self.of_occurrence)
+
+    def __len__(self) -> int:
+        return len(self.post)
+
+    def _spell(self, chosen: Ints) -> list[str]:
+        spelling, start = self.first.words.spelling, self.first.start[chosen]
+        ends = (start + self.first.length[chosen]).tolist()
+        phrases = (" ".join(spelling[a:b]) for a, b in zip(start.tolist(), ends, strict=True))
+        return [text if text.isascii() else _GAP_IN_UNSPACED.sub("", text) for text in phrases]
+
+    def ranked(self, scores: Floats, top: int, keep: Flags | None = None) -> list[Ranking]:
+        """The highest scores first. Ties go to the candidate that comes first in the post."""
+        scores = scores.round(9)  # or the order of additions would decide ties
+        chosen = best(self.post, -scores, top, keep)
+        return by_post(
+            self._spell(chosen), scores[chosen], self.post[chosen], self.first.words.posts
+        )
+
+
+def best(post: Ints, cost: Floats, top: int, keep: Flags | None = None) -> Ints:
+    """The indices of each post's lowest costs, post by post. Equal costs keep their order."""
+    order = np.lexsort((cost, post))
+    if keep is not None:
+        order = order[keep[order]]
+    return order[counting(np.bincount(post[order])) < top]
+
+
+def by_post(keywords: list[str], scores: Floats, post: Ints, posts: int) -> list[Ranking]:
+    pairs = list(zip(keywords, scores.tolist(), strict=True))
+    return [pairs[a:b] for a, b in pairwise(np.searchsorted(post, np.arange(posts + 1)).tolist())]

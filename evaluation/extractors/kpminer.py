@@ -1,0 +1,34 @@
+"""KP-Miner (El-Beltagy and Rafea 2009): TF-IDF that boosts phrases against single words."""
+
+import numpy as np
+from pydantic import Field
+
+from evaluation.extractors.base import Extractor, Ranking
+from evaluation.extractors.batch import Batch
+from evaluation.extractors.frequencies import content_ngrams, document_frequencies, idf
+
+
+class KPMiner(Extractor):
+    uses_corpus = True
+
+    max_words: int = Field(default=5, ge=1, le=10)
+    min_characters: int = Field(default=2, ge=2, le=100)
+    # The paper's 3 leaves nearly every tweet without a keyword.
+    min_count: int = Field(default=1, ge=1)
+    cutoff: int = Field(default=400, ge=1)
+    alpha: float = Field(default=2.3, ge=0.01, le=1000)
+    sigma: float = Field(default=3.0, gt=0, le=1000)
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        candidates = content_ngrams(batch, self.max_words, self.min_characters)
+        first, post, count = candidates.first, candidates.post, candidates.count
+        keep = (count >= self.min_count) & (first.words.position[first.start] <= self.cutoff)
+        is_phrase = first.length > 1
+
+        terms = np.bincount(post, count * keep)
+        phrases = np.maximum(np.bincount(post, count * (keep & is_phrase)), 1)
+        boost = np.minimum(terms / (phrases * self.alpha), self.sigma)[post]
+        frequency, posts = document_frequencies(batch, candidates)
+        # A phrase is taken to occur in no other document.
+        weight = np.where(is_phrase, boost * idf(frequency * 0, posts), idf(frequency, posts))
+        return candidates.ranked(count * weight, top, keep)

@@ -1,0 +1,40 @@
+"""RAKE (Rose et al. 2010): phrases between stop words, scored by their words' degrees."""
+
+from typing import Literal
+
+import numpy as np
+
+from evaluation.extractors.base import Extractor, Ranking
+from evaluation.extractors.batch import Batch
+from evaluation.extractors.candidates import Candidates, Spans, runs
+from evaluation.extractors.tagging import words as batch_words
+
+
+class Rake(Extractor):
+    metric: Literal["ratio", "degree", "frequency"] = "ratio"
+
+    def extract(self, batch: Batch, top: int) -> list[Ranking]:
+        words = batch.shared(batch_words)
+        phrases = runs(words, words.is_content, self.max_words)
+        tokens, phrase = phrases.tokens()
+        term, _ = words.terms(tokens)
+        frequency, degree = np.bincount(term), np.bincount(term, phrases.length[phrase])
+        scores = {"ratio": degree / frequency, "degree": degree, "frequency": frequency}
+        per_token = np.zeros(len(words.post))
+        per_token[tokens] = scores[self.metric][term]
+
+        candidates = Candidates(self._with_adjoining(phrases))
+        # A phrase with stop words inside ("axis of evil") must come twice.
+        keep = candidates.first.all(words.is_content) | (candidates.count > 1)
+        return candidates.ranked(candidates.first.total(per_token), top, keep)
+
+    def _with_adjoining(self, phrases: Spans) -> Spans:
+        """Add each two phrases that only stop words keep apart."""
+        start, end = phrases.start, phrases.start + phrases.length
+        stretch = np.cumsum(~phrases.words.joins)[start]
+        length = end[1:] - start[:-1]
+        adjoin = (stretch[1:] == stretch[:-1]) & (length <= (self.max_words or length))
+        starts = np.concatenate([start, start[:-1][adjoin]])
+        order = np.argsort(starts, kind="stable")
+        lengths = np.concatenate([phrases.length, length[adjoin]])
+        return Spans(phrases.words, starts[order], lengths[order])
