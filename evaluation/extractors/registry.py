@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from evaluation.extractors.base import Extractor
 
 ENTRY_POINT_GROUP = "kwtweet.extractors"
-DEFAULT_METHOD = "yake"
+DEFAULT_METHOD = "tweet"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ def _own(name: str, target: str, summary: str, **traits: bool) -> Method:
 
 
 BUILT_IN = [
+    _own("tweet", "tweet:Tweet", "Names and noun phrases first, by a rule made for posts"),
     _own("yake", "yake:Yake", "The yake library, at the thesis's settings"),
     _own("yake-short", "yake_rescored:YakeShort", "YAKE without frequency and sentence spread"),
     _own("yake-rescored", "yake_rescored:YakeRescored", "YAKE's ablations", listed=False),
