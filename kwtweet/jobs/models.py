@@ -77,3 +77,14 @@ class Job(models.Model):
         """Show progress. Raises Stopped if the work is no longer wanted."""
         if not self.this_attempt().update(done=done, total=total, note=note[:200]):
             raise Stopped
+
+
+class JobFile(models.Model):
+    """A file that a job wrote. It is kept here because workers share no disk with the site."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="files")
+    name = models.CharField(max_length=200)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
