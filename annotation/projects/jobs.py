@@ -4,8 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 from rest_framework import generics, serializers
@@ -16,7 +15,7 @@ from annotation.projects.access import RESEARCHERS, MemberRequest, ProjectAPIVie
 from annotation.projects.models import Member, Project
 from kwtweet.jobs import control
 from kwtweet.jobs.models import Job
-from kwtweet.web.pages import paginate
+from kwtweet.web.pages import back, paginate
 
 ACTIONS = {"retry": control.retry, "cancel": control.cancel}
 
@@ -52,8 +51,7 @@ def job_progress(request: MemberRequest, project: Project, job: int) -> HttpResp
 def job_action(request: MemberRequest, project: Project, job: int, action: str) -> HttpResponse:
     found = get_object_or_404(jobs_of(request.member), pk=job)
     ACTIONS[action](found)
-    back = request.POST.get("next", "")
-    return redirect(back if url_has_allowed_host_and_scheme(back, None) else found)
+    return back(request, found.get_absolute_url())
 
 
 class JobSerializer(serializers.ModelSerializer):

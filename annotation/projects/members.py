@@ -46,7 +46,7 @@ def add_by_email(project: Project, email: str, role: str) -> tuple[Member, User]
         return add_member(project, user, role), user
 
 
-def set_role(member: Member, role: str) -> None:
+def set_role(member: Member, role: str, group: int | None = None) -> None:
     """An empty role takes away access and keeps the answers."""
     if role and role not in Role.values:
         raise InputError(unknown("role", role, Role.values))
@@ -54,7 +54,9 @@ def set_role(member: Member, role: str) -> None:
     with locked(project):
         if role != Role.ADMIN:
             _give_up_admin(member)
-        if role == Role.ANNOTATOR and project.groups and member.group == NO_GROUP:
+        if group is not None:
+            member.group = group
+        elif role == Role.ANNOTATOR and project.groups and member.group == NO_GROUP:
             member.group = _smallest_group(project)
         member.role = role
         member.save()

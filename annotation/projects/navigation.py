@@ -12,6 +12,7 @@ MENU = {
     "Campaign": {
         "Overview": "campaign:dashboard",
         "Tag posts": "tagging:tag",
+        "My answers": "tagging:progress",
         "Guidelines": "tagging:guidelines",
         "Posts": "corpus:posts",
         "Assignment": "campaign:assignment",
@@ -36,7 +37,7 @@ MENU = {
 }
 
 # What is left of it in a project whose annotators answer a yes-or-no question.
-QUESTION_MENU = {"Overview", "Tag posts", "Guidelines", "Posts", "People", "Settings"}
+QUESTION_MENU = {"Overview", "Tag posts", "My answers", "Guidelines", "Posts", "People", "Settings"}
 
 
 @dataclass(frozen=True)

@@ -63,3 +63,8 @@ def count_from(project: Project, version: int) -> None:
         project.first_counted_version = version
         project.save(update_fields=["first_counted_version"])
         project.posts.exclude(disagreement=None).update(disagreement=None)
+
+
+def set_goal(member: Member, goal: int) -> None:
+    member.goal = goal
+    member.save(update_fields=["goal"])

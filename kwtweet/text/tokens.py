@@ -47,3 +47,7 @@ def is_word(token: str) -> bool:
     if token.isalnum():
         return token != "RT"
     return _HAS_LETTER.match(token) is not None and not is_link(token)
+
+
+def without_links(text: str) -> str:
+    return _IS_LINK.sub(" ", text)

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
@@ -24,3 +25,11 @@ def errors_on(form: BaseForm) -> Iterator[None]:
 def form_data(request: HttpRequest) -> QueryDict | None:
     """What to bind a form to. `request.POST or None` would miss a form of unticked boxes."""
     return request.POST if request.method == "POST" else None
+
+
+def cleaned(form: BaseForm) -> dict[str, Any]:
+    """The data of a form that has no page of its own to show errors on."""
+    if not form.is_valid():
+        problems = (f"{name}: {' '.join(map(str, errors))}" for name, errors in form.errors.items())
+        raise InputError(" ".join(problems))
+    return form.cleaned_data

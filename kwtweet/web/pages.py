@@ -1,8 +1,8 @@
 from typing import Any
 
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponse
-from django.utils.http import content_disposition_header
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
 
 
 def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:
@@ -13,3 +13,9 @@ def paginate(request: HttpRequest, rows: Any, size: int = 50) -> Page:
 def download(content: bytes | str, filename: str, content_type: str) -> HttpResponse:
     disposition = content_disposition_header(as_attachment=True, filename=filename)
     return HttpResponse(content, content_type, headers={"Content-Disposition": disposition})
+
+
+def back(request: HttpRequest, otherwise: str) -> HttpResponse:
+    """Redirect to the form's `next` field, if that is a page of this site."""
+    page = request.POST.get("next", "")
+    return HttpResponseRedirect(page if url_has_allowed_host_and_scheme(page, None) else otherwise)

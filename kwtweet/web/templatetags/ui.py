@@ -1,6 +1,9 @@
-"""Filters that every template has."""
+"""Filters and tags that every template has."""
 
 from django import template
+from django.urls import reverse
+from django.utils.encoding import escape_uri_path
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from kwtweet.signature import one_line
@@ -35,3 +38,11 @@ def markdown(source: str) -> SafeString:
     from markdown_it import MarkdownIt
 
     return mark_safe(MarkdownIt("js-default").disable("image").render(source))
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, label: str, url_name: str) -> SafeString:
+    """A link in a `.tabs` bar to one of the project's pages."""
+    url = reverse(url_name, args=[context["project"].slug])
+    is_current = url == escape_uri_path(context["request"].path)
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, str(is_current).lower(), label)

@@ -1,0 +1,101 @@
+"""The calls that the tagging page makes, and that scripts can make too."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import generics, serializers
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.projects.access import TAGGERS, ProjectAPIView
+from annotation.projects.models import Member
+from annotation.tagging.answers import save_answer, skip_post
+from annotation.tagging.assignment import Batch, resume
+from annotation.tagging.models import Answer, Skip
+from kwtweet.errors import Conflict, Forbidden
+
+
+class CallerSerializer(serializers.Serializer):
+    annotator = serializers.CharField(required=False, help_text="Refuse if this is someone else.")
+
+
+class AnswerSerializer(CallerSerializer):
+    post = serializers.CharField()
+    keywords = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    revision = serializers.IntegerField(required=False, min_value=0, max_value=2**53)
+    seconds = serializers.IntegerField(required=False, min_value=0, max_value=10**9)
+    guidelines = serializers.IntegerField(required=False, min_value=1)
+
+
+class SkipSerializer(CallerSerializer):
+    post = serializers.CharField()
+    reason = serializers.ChoiceField([Skip.Reason.SKIPPED, *Skip.FLAGS], required=False)
+
+
+class OwnAnswerSerializer(serializers.ModelSerializer):
+    id = serializers.CharField(source="post.external_id")
+    text = serializers.CharField(source="post.text")
+
+    class Meta:
+        model = Answer
+        fields = ["id", "text", "keywords", "revision"]
+
+
+def own_answers(member: Member) -> QuerySet[Answer]:
+    return member.answers.select_related("post").order_by("-pk")
+
+
+class TaggingCall(ProjectAPIView):
+    """Every call answers with the posts that the caller should see next."""
+
+    roles = TAGGERS
+
+    def act(self, **body: Any) -> Batch:
+        raise NotImplementedError
+
+    def post(self, request: Request, slug: str) -> Response:
+        body = self.validated()
+        if body.pop("annotator", self.member.name).lower() != self.member.name.lower():
+            raise Conflict("This was queued by someone else, who must sign in to send it.")
+        in_browser = isinstance(request.successful_authenticator, SessionAuthentication)
+        if in_browser and not self.member.read_version:
+            raise Forbidden("Read and accept the project's guidelines first.")
+        batch = self.act(**body)
+        reply = {"next": batch.posts, "guidelines": self.project.guidelines_version}
+        if not batch.posts:
+            reply |= {
+                "waiting": batch.waiting,
+                "could_return": batch.could_return,
+                "paused": batch.is_paused,
+            }
+        return Response(reply)
+
+
+class Next(TaggingCall):
+    serializer_class = CallerSerializer
+
+    def act(self, **body: Any) -> Batch:
+        return resume(self.member)
+
+
+class Annotations(TaggingCall):
+    serializer_class = AnswerSerializer
+
+    def act(self, **body: Any) -> Batch:
+        return save_answer(self.member, **body)
+
+
+class Skips(TaggingCall):
+    serializer_class = SkipSerializer
+
+    def act(self, **body: Any) -> Batch:
+        return skip_post(self.member, **body)
+
+
+class OwnAnswers(ProjectAPIView, generics.ListAPIView):
+    roles = TAGGERS
+    serializer_class = OwnAnswerSerializer
+
+    def get_queryset(self) -> QuerySet[Answer]:
+        return own_answers(self.member)

@@ -1,0 +1,67 @@
+"""How much work a project has left, and what that means for each volunteer."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+
+from django.db.models import Count
+
+from annotation.corpus.models import Post
+from annotation.projects.models import Project, Role
+from annotation.tagging.models import Answer
+
+ASSUMED_SECONDS = 20.0
+ENOUGH_TIMINGS = 20
+RECENT_TIMINGS = 1000
+
+
+@dataclass(frozen=True)
+class Workload:
+    posts_by_answers: list[int]  # posts in the pool with 0, 1, … answers; the last are complete
+    volunteers: int
+    measured_seconds: float | None
+
+    @property
+    def posts(self) -> int:
+        return sum(self.posts_by_answers)
+
+    @property
+    def complete(self) -> int:
+        return self.posts_by_answers[-1]
+
+    @property
+    def answers_left(self) -> int:
+        return sum(missing * n for missing, n in enumerate(reversed(self.posts_by_answers)))
+
+    @property
+    def seconds_per_post(self) -> float:
+        return self.measured_seconds or ASSUMED_SECONDS
+
+    @property
+    def seconds_left(self) -> float:
+        return self.answers_left * self.seconds_per_post
+
+    @property
+    def posts_each(self) -> int:
+        # Nobody can answer a post twice, however few have joined.
+        return min(
+            math.ceil(self.answers_left / max(self.volunteers, 1)), self.posts - self.complete
+        )
+
+    @property
+    def seconds_each(self) -> float:
+        return self.posts_each * self.seconds_per_post
+
+
+def workload(project: Project, volunteers: int | None = None) -> Workload:
+    """Shared among this many volunteers, or else among the annotators who have joined."""
+    posts_by_answers = [0] * (project.answers_per_post + 1)
+    pool = project.posts.filter(status=Post.Status.POOL)
+    for answers, posts in pool.values_list("answer_count").annotate(Count("pk")):
+        posts_by_answers[min(answers, project.answers_per_post)] += posts
+    if volunteers is None:
+        volunteers = project.members.filter(role=Role.ANNOTATOR, is_excluded=False).count()
+    timed = Answer.objects.filter(member__project=project, seconds__isnull=False).order_by("-pk")
+    seconds = [time for time in timed.values_list("seconds", flat=True)[:RECENT_TIMINGS] if time]
+    measured = median(seconds) if len(seconds) >= ENOUGH_TIMINGS else None
+    return Workload(posts_by_answers, volunteers, measured)
