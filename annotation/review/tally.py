@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
@@ -42,21 +42,33 @@ def tallies(project: Project, post: Post | None = None) -> Iterator[Tally]:
     if post:
         answers = answers.filter(post=post)
         decisions = decisions.filter(Q(post=post) | Q(post=None))
-    rulings = _Rulings(decisions.order_by("pk"))
+    finished = set(finishing(decisions).values_list("post", flat=True))
+    rulings = _Rulings(decisions.order_by("pk"), finished)
     rows = answers.order_by("post", "pk").values_list("post", "member", "keywords")
     for pk, group in groupby(rows.iterator(), itemgetter(0)):
         yield rulings.tally(pk, {member: keywords for _, member, keywords in group})
 
 
+def finishing(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
+    """The marks of "reviewed" that stand. A new or corrected answer needs a new look."""
+    later = Answer.objects.filter(
+        Q(created_at__gt=OuterRef("made_at")) | Q(edited_at__gt=OuterRef("made_at")),
+        post=OuterRef("post"),
+        kind=Answer.Kind.REGULAR,
+    )
+    return decisions.filter(~Exists(later), action=Action.FINISH, undone_at=None)
+
+
 class _Rulings:
-    def __init__(self, decisions: Iterable[Decision]) -> None:
+    def __init__(self, decisions: Iterable[Decision], finished: set[int]) -> None:
+        self.finished = finished
         self.on_keyword: dict[tuple[int | None, str], list[Decision]] = defaultdict(list)
-        self.on_post: set[tuple[int | None, str]] = set()
+        self.withdrawn: set[int | None] = set()
         for decision in decisions:
             if decision.action in Decision.ON_KEYWORDS:
                 self.on_keyword[decision.post_id, normalise(decision.keyword)].append(decision)
-            else:
-                self.on_post.add((decision.post_id, decision.action))
+            elif decision.action == Action.WITHDRAW:
+                self.withdrawn.add(decision.post_id)
 
     def tally(self, post: int, answers: dict[int, list[str]]) -> Tally:
         kept: dict[str, Vote] = {}
@@ -80,8 +92,8 @@ class _Rulings:
             with_keywords=with_keywords,
             votes=list(kept.values()),
             dropped=list(dropped.values()),
-            is_reviewed=(post, Action.FINISH) in self.on_post,
-            is_withdrawn=(post, Action.WITHDRAW) in self.on_post,
+            is_reviewed=post in self.finished,
+            is_withdrawn=post in self.withdrawn,
         )
 
     def _follow(self, post: int, keyword: str) -> tuple[str, str, bool]:

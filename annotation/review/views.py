@@ -1,0 +1,97 @@
+from django.contrib import messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import ADMINS, MemberRequest, project_page
+from annotation.projects.models import Project
+from annotation.review import decisions
+from annotation.review.forms import RulingForm
+from annotation.review.models import Decision
+from annotation.review.queue import annotates, give_up, may_review, queue
+from annotation.review.tally import tallies
+from annotation.tagging.assignment import could_be_given
+from annotation.tagging.models import Skip
+from kwtweet.web.forms import cleaned
+from kwtweet.web.pages import back, paginate
+
+
+def _steps(project: Project) -> QuerySet[Decision]:
+    return project.decisions.select_related("post", "annotator", "made_by").order_by("-pk")
+
+
+@project_page(ADMINS)
+def queue_page(request: MemberRequest, project: Project, reviewed: bool = False) -> HttpResponse:
+    context = {
+        "page": paginate(request, queue(request.member, reviewed), 25),
+        "reviewed": reviewed,
+        "annotates": annotates(request.member),
+    }
+    return render(request, "review/queue.html", context)
+
+
+@project_page(ADMINS)
+def post_page(request: MemberRequest, project: Project, post: int) -> HttpResponse:
+    found = get_object_or_404(project.posts, pk=post)
+    if request.method != "POST" and not may_review(request.member, found):
+        return render(request, "review/still_open.html", {"post": found}, status=403)
+    give_up(request.member, found)
+    if request.method == "POST":
+        return redirect("review:post", project.slug, post)
+    context = {
+        "post": found,
+        "answers": found.answers.select_related("member")
+        .prefetch_related("history")
+        .order_by("pk"),
+        "flags": found.skips.filter(reason__in=Skip.FLAGS).select_related("member"),
+        "tally": next(tallies(project, found), None),
+        "steps": _steps(project).filter(post=found),
+    }
+    return render(request, "review/post.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def rule(request: MemberRequest, project: Project, post: int) -> HttpResponse:
+    found = get_object_or_404(project.posts, pk=post)
+    decision = decisions.rule_on_keyword(request.member, found, **cleaned(RulingForm(request.POST)))
+    if not decision.post:
+        done = f"{decision.get_action_display()} “{decision.keyword}” across the project."
+        messages.success(request, f"{done} You can undo it under History.")
+    return redirect("review:post", project.slug, post)
+
+
+@project_page(ADMINS)
+@require_POST
+def settle(request: MemberRequest, project: Project, post: int) -> HttpResponse:
+    """Finish with the post, and go on to the next."""
+    step = decisions.withdraw if "withdraw" in request.POST else decisions.finish
+    step(request.member, get_object_or_404(project.posts, pk=post))
+    if following := queue(request.member).exclude(pk=post).first():
+        return redirect("review:post", project.slug, following.pk)
+    return redirect("review:queue", project.slug)
+
+
+@project_page(ADMINS)
+def history(request: MemberRequest, project: Project) -> HttpResponse:
+    steps = _steps(project)
+    if annotates(request.member):
+        steps = steps.exclude(post__in=project.posts.filter(could_be_given(request.member)))
+    return render(request, "review/history.html", {"page": paginate(request, steps)})
+
+
+@project_page(ADMINS)
+@require_POST
+def exclude(request: MemberRequest, project: Project, member: int) -> HttpResponse:
+    annotator = get_object_or_404(project.members, pk=member)
+    decisions.exclude(request.member, annotator)
+    messages.success(request, f"{annotator} is excluded from gold.")
+    return redirect("review:history", project.slug)
+
+
+@project_page(ADMINS)
+@require_POST
+def undo(request: MemberRequest, project: Project, decision: int) -> HttpResponse:
+    decisions.undo(request.member, get_object_or_404(project.decisions, pk=decision))
+    return back(request, project.get_absolute_url())
