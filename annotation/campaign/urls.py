@@ -1,4 +1,20 @@
-from django.urls import URLPattern
+from django.urls import include, path
+
+from annotation.campaign.views import assignment, people, project
 
 app_name = "campaign"
-urlpatterns: list[URLPattern] = []
+pages = [
+    path("overview/", project.dashboard, name="dashboard"),
+    path("pause/", project.pause, name="pause"),
+    path("settings/", project.settings_page, name="settings"),
+    path("people/", people.people, name="people"),
+    path("people/<int:member>/", people.member_page, name="member"),
+    path("people/<int:member>/reset-link/", people.reset_link, name="reset-link"),
+    path("people/invitations/<int:invitation>/", people.invitation_page, name="invitation"),
+    path("people/invitations/<int:invitation>/revoke/", people.revoke, name="revoke"),
+    path("assignment/", assignment.method, name="assignment"),
+    path("assignment/sample/", assignment.sample, name="sample"),
+    path("assignment/checks/", assignment.check_posts, name="checks"),
+    path("assignment/checks/<int:check>/remove/", assignment.remove_check, name="remove-check"),
+]
+urlpatterns = [path("projects/<slug>/", include(pages))]

@@ -1,0 +1,68 @@
+"""How posts reach annotators: pool or groups, the sample, and check posts."""
+
+from django.db.models import Count
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.campaign import checks, pool
+from annotation.campaign.forms import CheckForm, GroupsForm, SampleForm, VolunteersForm
+from annotation.campaign.progress import by_group
+from annotation.corpus.models import Post
+from annotation.projects.access import ADMINS, MemberRequest, project_page
+from annotation.projects.models import Project
+from annotation.tagging.models import CheckPost
+from annotation.tagging.workload import workload
+from kwtweet.web.forms import errors_on, form_data
+
+USUAL_GROUPS = 5
+USUAL_CHECK_EVERY = 20
+
+
+@project_page(ADMINS)
+def method(request: MemberRequest, project: Project) -> HttpResponse:
+    form = GroupsForm(form_data(request), initial={"groups": project.groups or USUAL_GROUPS})
+    if form.is_valid():
+        pool.start_grouping(request.member, form.cleaned_data["groups"])
+        return redirect("campaign:assignment", project.slug)
+    what_if = VolunteersForm(request.GET)
+    context = {
+        "form": form,
+        "job": pool.latest_job(project, pool.GROUPING),
+        "groups": by_group(project) if project.groups else [],
+        "workload": workload(project, **what_if.cleaned_data if what_if.is_valid() else {}),
+    }
+    return render(request, "campaign/method.html", context)
+
+
+@project_page(ADMINS)
+def sample(request: MemberRequest, project: Project) -> HttpResponse:
+    job = pool.latest_job(project, pool.SAMPLING)
+    form = SampleForm(form_data(request), initial=job.arguments if job else None)
+    if form.is_valid():
+        pool.start_sampling(request.member, **form.cleaned_data)
+        return redirect("campaign:sample", project.slug)
+    counts = dict(project.posts.values_list("status").annotate(Count("pk")))
+    return render(request, "campaign/sample.html", {"form": form, "job": job, "counts": counts})
+
+
+@project_page(ADMINS)
+def check_posts(request: MemberRequest, project: Project) -> HttpResponse:
+    untouched = project.posts.filter(status=Post.Status.POOL, answer_count=0)
+    suggestion = untouched.order_by("-group", "-pk").first()
+    initial = {"post": suggestion, "every": project.check_every or USUAL_CHECK_EVERY}
+    form = CheckForm(form_data(request), initial=initial)
+    if form.is_valid():
+        with errors_on(form):
+            checks.add_check(project, **form.cleaned_data)
+            return redirect("campaign:checks", project.slug)
+    existing = CheckPost.objects.filter(post__project=project).select_related("post").order_by("pk")
+    context = {"form": form, "checks": existing, "suggestion": suggestion}
+    return render(request, "campaign/checks.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def remove_check(request: MemberRequest, project: Project, check: int) -> HttpResponse:
+    checks.remove_check(get_object_or_404(CheckPost, pk=check, post__project=project))
+    return redirect("campaign:checks", project.slug)

@@ -1,0 +1,54 @@
+"""The dashboard and the project's settings."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.campaign.progress import by_group, pace
+from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
+from annotation.projects.forms import ProjectForm
+from annotation.projects.locking import locked
+from annotation.projects.models import Project
+from annotation.tagging.counting import count_surplus_again
+from annotation.tagging.workload import workload
+from kwtweet.web.forms import form_data
+from kwtweet.web.pages import back
+
+
+@project_page(RESEARCHERS)
+def dashboard(request: MemberRequest, project: Project) -> HttpResponse:
+    load = workload(project)
+    groups = by_group(project)
+    annotators = [row.member for group in groups for row in group.annotators]
+    context = {
+        "workload": load,
+        "pace": pace(project, load.answers_left),
+        "groups": groups,
+        "has_annotators": bool(annotators),
+        "has_models": any(member.is_model for member in annotators),
+        "has_posts": bool(load.posts) or project.posts.exists(),
+    }
+    return render(request, "campaign/dashboard.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def pause(request: MemberRequest, project: Project) -> HttpResponse:
+    project.is_paused = "resume" not in request.POST
+    project.save(update_fields=["is_paused"])
+    return back(request, project.get_absolute_url())
+
+
+@project_page(ADMINS)
+def settings_page(request: MemberRequest, project: Project) -> HttpResponse:
+    form = ProjectForm(form_data(request), instance=copy(project))
+    if form.is_valid():
+        with locked(project):
+            form.instance.save(update_fields=list(form.fields))
+            count_surplus_again(form.instance)
+        messages.success(request, "The settings are saved.")
+        return redirect("campaign:settings", project.slug)
+    return render(request, "campaign/settings.html", {"form": form})
