@@ -22,7 +22,7 @@ if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
     app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
 else:
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost"
     app.conf.broker_transport = "kwtweet.jobs.broker:Transport"
     app.conf.broker_transport_options = {
         "data_folder_in": str(home.folder("queue")),

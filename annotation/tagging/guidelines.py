@@ -28,7 +28,8 @@ def current_guidelines(project: Project) -> Guidelines:
         "content_warning": DEFAULT_WARNING,
         "consent_text": DEFAULT_CONSENT,
     }
-    return project.guidelines.get_or_create(defaults, version=project.guidelines_version)[0]
+    version = project.guidelines_version
+    return project.guidelines.get_or_create(version=version, defaults=defaults)[0]
 
 
 def revise(project: Project, text: str, content_warning: str, consent_text: str) -> Guidelines:

@@ -1,6 +1,7 @@
 import os
 import sys
 import threading
+import warnings
 from typing import Annotated
 
 from typer import Option
@@ -28,7 +29,8 @@ class Command(KWTweetCommand):
         from kwtweet.celery import app
 
         threading.Thread(target=recover_forever, daemon=True).start()
-        os.environ["C_FORCE_ROOT"] = "1"
+        # Celery's warning about root concerns pickled messages, and ours are JSON.
+        warnings.filterwarnings("ignore", "You're running the worker with superuser")
         app.Worker(
             pool="solo",
             concurrency=1,
