@@ -13,7 +13,9 @@ class PostRecord:
     created_at: datetime | None = None
     language: str = ""
     is_repost: bool = False
-    network: str = ""
+    network: str = ""  # "x", "bluesky" or "mastodon:HOST"; empty if it cannot be hydrated
+    file: str = field(default="", compare=False)
+    line: int = field(default=0, compare=False)
 
 
 @dataclass(slots=True)
@@ -21,6 +23,7 @@ class AnswerRecord:
     post: PostRecord
     annotator: str
     keywords: list[str]
+    is_model: bool = False
 
 
 @dataclass(slots=True)

@@ -1,0 +1,68 @@
+"""What the tables of particular tools need beyond their column names."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from datetime import datetime
+
+from annotation.corpus.readers.columns import ANSWERS, Kind
+from annotation.corpus.readers.ids import X
+from annotation.corpus.readers.rows import NOT_PUBLIC, UNLABELLED, Layout, Row
+from annotation.corpus.readers.values import is_yes
+from kwtweet.tables import undefuse
+
+Adjustment = Callable[[Row], Row]
+
+
+def adjustments(
+    names: Sequence[str], places: Mapping[str, int], kind: Kind, layout: Layout
+) -> list[Adjustment]:
+    steps: list[Adjustment] = []
+    if "version" in places and layout.format == "CSV":
+        steps.append(_our_csv)
+    if "day" in places:
+        steps.append(_date_and_time)
+    if layout.format == "CSV" and {"referenced_tweets.retweeted.id", "__twarc.version"} & set(
+        names
+    ):
+        steps.append(_twarc)
+    if list(names[:4]) == ["polarity", "id", "date", "query"]:
+        steps.append(lambda row: row | {"network": X})
+    if kind is ANSWERS and "Comments" in names and "annotator" not in places:
+        steps.append(_doccano)
+    if "protected" in places or "visibility" in places:
+        steps.append(_only_public)
+    return steps
+
+
+def _our_csv(row: Row) -> Row:
+    return {field: undefuse(cell) if isinstance(cell, str) else cell for field, cell in row.items()}
+
+
+def _date_and_time(row: Row) -> Row:
+    """Twint and many spreadsheets keep the day, the time and the zone apart."""
+    day = row["day"].date() if isinstance(row["day"], datetime) else row["day"]
+    if day and ":" not in str(day) and ":" in str(row["time"]):
+        zone = str(row.get("zone") or "").strip()
+        with suppress(ValueError):
+            zone = f"{int(float(zone)):+05}"  # a spreadsheet turns +0100 into 100
+        row["created_at"] = f"{day} {row['time']} {zone if len(zone) <= 6 else ''}".strip()
+    return row
+
+
+def _twarc(row: Row) -> Row:
+    """It writes line breaks as a backslash and an n, and a repost without its "RT"."""
+    text = (row.get("text") or "").replace("\\n", "\n")
+    if row.get("repost_of") and row.get("reposted_author") and not text.startswith("RT @"):
+        text = f"RT @{row['reposted_author']}: {text}"
+    return row | {"text": text, "network": X}
+
+
+def _doccano(row: Row) -> Row:
+    """Each person's file lists every post, labelled or not, with # between a CSV cell's labels."""
+    return row | {"separator": "#", "is_doccano": True} if row.get("keywords") else UNLABELLED
+
+
+def _only_public(row: Row) -> Row:
+    if is_yes(row.get("protected")):
+        return NOT_PUBLIC | {field: row[field] for field in ("id", "network") if field in row}
+    return NOT_PUBLIC if row.get("visibility") in ("private", "direct") else row

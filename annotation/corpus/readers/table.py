@@ -1,0 +1,124 @@
+"""Rows of cells, from a CSV file or a sheet: find the header and name the cells."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from annotation.corpus.readers import columns, dialects
+from annotation.corpus.readers.columns import POSTS, Kind
+from annotation.corpus.readers.ids import looks_like_id
+from annotation.corpus.readers.options import ReadOptions
+from annotation.corpus.readers.rows import Layout, NumberedRows, Row
+from kwtweet.errors import InputError
+
+# A row's line, and its cells or the reason why it has none.
+Grid = Iterator[tuple[int, list[Any] | str]]
+
+HEAD_ROWS = 30
+_KEY_FIELDS = {"id", "text", "url", "keywords"}
+_SENTIMENT140 = ["polarity", "id", "date", "query", "user", "text"]
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    rows_above_data: int
+    known: int  # how many of the names are recognised or were asked for
+
+
+def find_header(head: Sequence[list[Any] | str], kind: Kind, options: ReadOptions) -> Header | None:
+    """The row among the first that names most fields, or names for a table that has none."""
+    rows = [[str(cell) for cell in row] if isinstance(row, list) else [] for row in head]
+    filled = [row for row in rows if any(map(str.strip, row))]
+    if not filled:
+        return None
+    if options.no_header:
+        width = max(map(len, filled))
+        return Header([f"column {place + 1}" for place in range(width)], 0, width)
+    asked = {columns.squash(name) for name in options.columns.values() if name}
+    best = None
+    for number, row in enumerate(rows, 1):
+        found = columns.recognise(row, kind) if row else {}
+        named = {place for place, name in enumerate(row) if columns.squash(name) in asked}
+        known = len(named | set(found.values()))
+        if (named or found.keys() & _KEY_FIELDS) and (best is None or known > best.known):
+            best = Header(row, number, known)
+        if best and best.known > 1 and any(map(looks_like_id, row)):
+            break  # the data has begun
+    # A lone known word further down is more likely a post than a header.
+    if best and (
+        best.known > 1 or len(filled[0]) <= 1 < len(best.names) or best.names is filled[0]
+    ):
+        return best
+    return _implied_header(filled) or (best if best and _has_ids_below(rows, best) else None)
+
+
+def _has_ids_below(rows: list[list[str]], header: Header) -> bool:
+    return any(looks_like_id(row[0]) for row in rows[header.rows_above_data :][:2] if row)
+
+
+def _implied_header(rows: list[list[str]]) -> Header | None:
+    if len(rows[0]) == 6 and rows[0][0] in ("0", "2", "4") and looks_like_id(rows[0][1]):
+        return Header(_SENTIMENT140, 0, 4)
+    # Long ids, as "1984, what a year" is a post.
+    if all(len(row) > 1 and len(row[0]) > 8 and looks_like_id(row[0]) for row in rows):
+        texts = [row[1].strip() for row in rows if len(row) == 2]
+        if 2 * sum(" " in text for text in texts) > len(rows):
+            return Header(["id", "text"], 0, 2)
+    return None
+
+
+def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> NumberedRows:
+    head = list(islice(grid, HEAD_ROWS))
+    header = find_header([cells for _, cells in head], kind, options) or _first_row(head)
+    names = layout.header = [name.strip() for name in header.names]
+    places = columns.assign(names, kind, options.columns)
+    layout.columns = {field: names[at] for field, at in places.items() if field in columns.FIELDS}
+    numbered = [] if "keywords" in places else columns.numbered_keywords(names)
+    if not is_enough(names, places, kind, options.columns):
+        raise InputError(
+            columns.lacking(names, kind)
+            + " If the first row is data, add --no-header and give the column's number."
+        )
+    adjust = dialects.adjustments(names, places, kind, layout)
+    width, fields = len(names), list(places.items())
+    for line, cells in chain(head[header.rows_above_data :], grid):
+        if isinstance(cells, str):
+            yield line, {"problem": cells}
+        elif _is_empty(cells) or cells == header.names:  # files joined end to end repeat it
+            continue
+        elif len(cells) > width and not _is_empty(cells[width:]):
+            problem = f"It has {len(cells)} cells under {width} columns. Is a quote missing?"
+            yield line, {"problem": problem}
+        else:
+            cells += [None] * (width - len(cells))
+            row: Row = {field: cells[at] for field, at in fields}
+            if numbered:
+                row["keywords"] = [cells[at] for at in numbered]
+            for adjustment in adjust:
+                row = adjustment(row)
+            yield line, row
+
+
+def is_enough(
+    names: Sequence[str], places: Mapping[str, int], kind: Kind, chosen: Mapping[str, str]
+) -> bool:
+    if kind.needs in places or (kind.needs == "keywords" and columns.numbered_keywords(names)):
+        return True
+    # Ids alone will do for posts, unless an unknown column might be their text.
+    is_all_known = len(set(places.values())) >= sum(map(bool, names))
+    return (
+        kind is POSTS and bool({"id", "url"} & places.keys()) and (is_all_known or "text" in chosen)
+    )
+
+
+def _first_row(head: Iterable[tuple[int, list[Any] | str]]) -> Header:
+    for number, (_, cells) in enumerate(head, 1):
+        if isinstance(cells, list) and not _is_empty(cells):
+            return Header(list(map(str, cells)), number, 0)
+    raise InputError("It is empty.")
+
+
+def _is_empty(cells: list[Any]) -> bool:
+    return all(isinstance(cell, str) and not cell.strip() for cell in cells)

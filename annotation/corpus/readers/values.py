@@ -1,0 +1,112 @@
+"""Text, names, counts and flags, from cells as people and programs write them."""
+
+import ast
+import re
+import unicodedata
+import warnings
+from typing import Any
+
+from annotation.corpus.readers.limits import MAX_NAME, MAX_TEXT
+from annotation.corpus.readers.rows import BadRow, shown
+from kwtweet.text.normalise import decode_entities
+
+_BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "<na>", "\\n"}
+_YES = {"1", "1.0", "true", "t", "yes", "y", "wahr", "vrai", "verdadero", "verdadeiro"}
+_NO = {"0", "0.0", "false", "f", "no", "n", "falsch", "faux", "falso"}
+_RELEVANT = _YES | {"relevant", "ontopic", "related", "positive"}
+_IRRELEVANT = _NO | {"-1", "irrelevant", "notrelevant", "nonrelevant", "offtopic", "unrelated"}
+_IRRELEVANT |= {"notrelated", "negative"}
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_UNDECODED = re.compile("[\udc80-\udcff]")
+_BYTES_LITERAL = re.compile(r"""b(['"])[ -~]*\1""")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
+_SCALES = {"k": 1e3, "m": 1e6}
+
+
+def is_blank(value: Any) -> bool:
+    if isinstance(value, str):
+        return value.strip().lower() in _BLANKS
+    return value is None or value != value
+
+
+def storable(value: Any, what: str, limit: int) -> str:
+    """The value as text that any database takes."""
+    if type(value) is not str:
+        if isinstance(value, list | dict):
+            raise BadRow(f"The {what} must be text, not {shown(value)}.")
+        value = "" if is_blank(value) else str(value).removesuffix(".0")
+    if len(value) > limit:
+        raise BadRow(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")
+    if not value.isascii() and _SURROGATE.search(value):
+        if _UNDECODED.search(value):
+            raise BadRow(f"The {what} is in another encoding. Name it with --encoding.")
+        value = _SURROGATE.sub("\ufffd", value)  # half an emoji, where a tool cut the text short
+    return value.replace("\0", "")
+
+
+def read_text(value: Any, is_plain: bool = False) -> str:
+    text = storable(value, "text", MAX_TEXT)
+    if not is_plain:
+        if text[:1] == "b" and _BYTES_LITERAL.fullmatch(text):  # a script wrote str(text.encode())
+            literal = python_literal(text)
+            text = literal.decode(errors="replace") if isinstance(literal, bytes) else text
+        text = decode_entities(text).replace("\0", "")
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def read_name(value: Any, what: str, limit: int = MAX_NAME) -> str:
+    if value is None:
+        return ""
+    return unicodedata.normalize("NFC", storable(value, what, limit)).strip()[:limit]
+
+
+def read_count(value: Any) -> int | None:
+    if type(value) is int and 0 <= value < 10**15:
+        return value
+    if is_blank(value):
+        return None
+    text = read_name(value, "follower count").lower()
+    if _GROUPED.fullmatch(text):
+        text = re.sub(r"\D", "", text)
+    try:
+        count = float(text.rstrip("km").replace(",", ".")) * _SCALES.get(text[-1:], 1)
+    except ValueError:
+        count = -1
+    if not 0 <= count < 10**15:
+        raise BadRow(
+            f"{shown(value)} is not a follower count. Correct it, or leave the counts out with "
+            "--column followers="
+        )
+    return round(count)
+
+
+def is_yes(value: Any) -> bool:
+    return bool(value) and _word(value) in _YES
+
+
+def read_label(value: Any) -> bool:
+    word = re.sub(r"(?<=[a-z])[\s_.-]+", "", _word(value))
+    if word not in _RELEVANT and word not in _IRRELEVANT:
+        raise BadRow(
+            f"The label {shown(value)} is not one of 1/0, yes/no, true/false, "
+            "relevant/irrelevant or on-topic/off-topic."
+        )
+    return word in _RELEVANT
+
+
+def python_literal(text: str) -> Any:
+    """The list or bytes that Python printed as this text, or None."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.literal_eval(text)
+    except (MemoryError, RecursionError, SyntaxError, TypeError, ValueError):
+        return None
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, list | dict):
+        return ""
+    return unicodedata.normalize("NFKC", str(value)).strip().lower()

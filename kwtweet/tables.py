@@ -1,0 +1,124 @@
+"""Write rows as CSV, JSON Lines or xlsx, so that no cell can run as a formula. No Django."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import IO, Any
+
+import orjson
+
+from kwtweet.errors import InputError
+
+Rows = Iterable[Sequence[Any]]
+
+# The last column of an export. It tells the readers to take its text exactly as it is.
+VERSION_COLUMN = "kwtweet_format"
+VERSION = 1
+
+_FORMULA = re.compile(r"'*\s*[=+\-@]")
+_XLSX_ROWS = 1_048_576
+_XLSX_CELL = 32_767
+
+
+class TableFormat(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+    XLSX = "xlsx"
+
+    @property
+    def content_type(self) -> str:
+        return {
+            "jsonl": "application/jsonl",
+            "csv": "text/csv; charset=utf-8",
+            "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+        }[self]
+
+    @classmethod
+    def for_path(cls, path: Path | None) -> "TableFormat":
+        """The format that a file's name asks for; JSON Lines if it names none."""
+        suffix = path.suffix[1:].lower() if path else ""
+        return cls(suffix) if suffix in list(cls) else cls.JSONL
+
+
+def write_table(
+    file: IO[bytes], header: Sequence[str], rows: Rows, kind: str, *, versioned: bool = False
+) -> None:
+    """Cells are text, numbers, booleans, None, aware datetimes or lists.
+
+    Set `versioned` on a table that can be imported again.
+    """
+    if versioned:
+        header, rows = [*header, VERSION_COLUMN], ((*row, VERSION) for row in rows)
+    {"jsonl": _write_jsonl, "csv": _write_csv, "xlsx": _write_xlsx}[kind](file, header, rows)
+
+
+def table_bytes(header: Sequence[str], rows: Rows, kind: str, *, versioned: bool = False) -> bytes:
+    file = io.BytesIO()
+    write_table(file, header, rows, kind, versioned=versioned)
+    return file.getvalue()
+
+
+def defuse(cell: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run. `undefuse` is its inverse."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
+
+
+def undefuse(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _write_jsonl(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z | orjson.OPT_SERIALIZE_NUMPY
+    for row in rows:
+        file.write(orjson.dumps(dict(zip(header, row, strict=True)), option=options))
+
+
+def _write_csv(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 as the local code page.
+    text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
+    writer = csv.writer(text)
+    writer.writerow(map(defuse, header))
+    writer.writerows(
+        [defuse(cell) if isinstance(cell, str) else _flat(cell) for cell in row] for row in rows
+    )
+    text.detach()
+
+
+def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    from xlsxwriter import Workbook
+
+    with Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(header) - 1, 22)
+        for column, name in enumerate(header):
+            sheet.write_string(0, column, name, book.add_format({"bold": True}))
+        for number, row in enumerate(rows, 1):
+            if number == _XLSX_ROWS:
+                raise _too_much(f"{_XLSX_ROWS:,} rows")
+            for column, cell in enumerate(map(_flat, row)):
+                if not isinstance(cell, str):
+                    sheet.write(number, column, cell)
+                elif len(cell) > _XLSX_CELL:
+                    raise _too_much(f"{_XLSX_CELL:,} characters in a cell")
+                elif cell.startswith("<r>") and cell.endswith("</r>"):
+                    # XlsxWriter would copy this into the file as its own markup.
+                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
+                elif cell:
+                    sheet.write_string(number, column, cell)
+
+
+def _too_much(limit: str) -> InputError:
+    return InputError(f"An xlsx file holds at most {limit}. Export CSV or JSON Lines instead.")
+
+
+def _flat(cell: Any) -> Any:
+    if isinstance(cell, list | tuple | dict):
+        return orjson.dumps(cell).decode()
+    if isinstance(cell, datetime):
+        return cell.astimezone(UTC).isoformat().replace("+00:00", "Z")
+    return cell
