@@ -47,3 +47,16 @@ def assert_usable(page):
     assert not serious, (page.url, serious)
     width = page.evaluate("document.documentElement.scrollWidth")
     assert width <= page.viewport_size["width"], f"{page.url} is {width} px wide"
+
+
+def accept_guidelines(page, goal=None):
+    page.get_by_label("I agree").check()
+    if goal:
+        page.get_by_label("My goal").fill(str(goal))
+    page.get_by_role("button", name="Start tagging").click()
+
+
+def join(page, link, email, goal=None):
+    page.goto(link)
+    submit_account(page, email, "Join")
+    accept_guidelines(page, goal)

@@ -4,6 +4,7 @@ from annotation.accounts.models import User
 from annotation.corpus.models import Post
 from annotation.projects.members import add_member
 from annotation.projects.models import Member
+from annotation.tagging import guidelines
 from annotation.tagging.counting import recount
 from annotation.tagging.models import Answer
 from tests.support.site import PASSWORD
@@ -43,3 +44,9 @@ def add_answers(post, *keyword_lists):
     ]
     recount(project, project.posts.filter(pk=post.pk))
     return answers
+
+
+def accept_guidelines(member):
+    """What a person does once before the tagging page opens."""
+    guidelines.accept_guidelines(member, member.project.guidelines_version)
+    return member

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import httpx
 
+from tests.support.data import ROOT
+
 PASSWORD = "correct horse battery"
 
 
@@ -53,7 +55,10 @@ class Site:
 
     def python(self, code):
         """Run code inside the installation, to set up much at once. Returns what it printed."""
-        setup = "from kwtweet.server.database import ensure_database\nensure_database()\n"
+        setup = (
+            f"import sys; sys.path.append({str(ROOT)!r})\n"
+            "from kwtweet.server.database import ensure_database; ensure_database()\n"
+        )
         return self.run("shell", "--no-imports", "-c", setup + code).stdout
 
     def tokens(self, project, count, role="annotator"):

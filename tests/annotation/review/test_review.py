@@ -1,0 +1,116 @@
+import pytest
+
+from annotation.review import decisions
+from annotation.review.queue import queue
+from annotation.review.tally import tallies
+from annotation.tagging.answers import save_answer, skip_post
+from annotation.tagging.assignment import resume
+from annotation.tagging.models import Answer
+from kwtweet.errors import Conflict, Forbidden, InputError
+from tests.support.rows import accept_guidelines, add_answers, add_posts
+
+
+@pytest.fixture
+def posts(project):
+    posts = add_posts(project, 4)
+    add_answers(posts[0], ["Ferry", "pier"], ["ferry", "pier"], ["#ferry", "pier"])
+    add_answers(posts[1], ["fery", "north"], ["Ferry"], [])
+    add_answers(posts[2], ["fery", "pier"], ["pier"])
+    return posts
+
+
+def gold(project):
+    return [{vote.keyword: len(vote.members) for vote in one.votes} for one in tallies(project)]
+
+
+def order(reviewer, **options):
+    return [post.external_id for post in queue(reviewer, **options)]
+
+
+def test_votes_merge_under_the_normaliser(project, posts):
+    assert gold(project)[0] == {"Ferry": 3, "pier": 3}
+    assert [one.with_keywords for one in tallies(project)] == [3, 2, 2]
+
+
+def test_the_queue_has_flags_first_and_then_the_most_disputed(admin, annotator, posts):
+    assert order(admin) == ["2", "3", "1"]
+    skip_post(annotator, "4", "offensive")
+    assert order(admin) == ["4", "2", "3", "1"]
+
+
+def test_a_step_applies_here_or_across_the_project_and_can_be_undone(project, admin, posts):
+    before, raw = gold(project), list(Answer.objects.values())
+    merge = decisions.rule_on_keyword(admin, posts[1], "correct", "fery", "ferry", everywhere=True)
+    drop = decisions.rule_on_keyword(admin, posts[2], "drop", "pier")
+    assert merge.action == "merge"
+    assert gold(project) == [{"Ferry": 3, "pier": 3}, {"ferry": 2, "north": 1}, {"ferry": 1}]
+    assert list(Answer.objects.values()) == raw
+
+    for step in (merge, drop):
+        decisions.undo(admin, step)
+    assert gold(project) == before
+    assert project.decisions.filter(undone_by=admin).count() == 2
+    with pytest.raises(Conflict):
+        decisions.undo(admin, drop)
+
+
+def test_later_steps_act_on_the_result_of_earlier_ones(project, admin, posts):
+    decisions.rule_on_keyword(admin, posts[2], "correct", "fery", "boat")
+    decisions.rule_on_keyword(admin, posts[2], "correct", "boat", "fery")
+    decisions.rule_on_keyword(admin, posts[2], "drop", "pier", everywhere=True)
+    decisions.rule_on_keyword(admin, posts[0], "accept", "pier")
+    assert gold(project)[::2] == [{"Ferry": 3, "pier": 3}, {"fery": 1}]
+    assert [vote.is_accepted for vote in next(tallies(project)).votes] == [False, True]
+
+
+def test_one_person_votes_once_for_a_merged_keyword(project, admin, posts):
+    decisions.rule_on_keyword(admin, posts[0], "correct", "pier", "Ferry")
+    assert gold(project)[0] == {"Ferry": 3}
+
+
+def test_an_excluded_annotator_leaves_gold_but_not_the_raw_answers(project, admin, posts):
+    step = decisions.exclude(admin, project.members.get(name="rater-1"))
+    assert gold(project)[1:] == [{"Ferry": 1}, {"pier": 1}]
+    assert Answer.objects.counted(project).count() == 8
+    decisions.undo(admin, step)
+    assert gold(project)[2] == {"fery": 1, "pier": 2}
+
+
+def test_a_withdrawn_post_is_not_leased_until_that_is_undone(project, admin, annotator, posts):
+    resume(annotator)
+    step = decisions.withdraw(admin, posts[2])
+    assert [post["id"] for post in resume(annotator).posts] == ["4"]
+    assert [one.is_withdrawn for one in tallies(project)] == [False, False, True]
+    decisions.undo(admin, step)
+    assert [post["id"] for post in resume(annotator).posts] == ["4", "3"]
+
+
+def test_a_new_answer_puts_a_reviewed_post_back_in_the_queue(project, admin, annotator, posts):
+    decisions.finish(admin, posts[2])
+    assert order(admin, reviewed=True) == ["3"]
+    save_answer(annotator, "3", ["unseen"])
+    assert "3" in order(admin)
+    assert not any(one.is_reviewed for one in tallies(project))
+
+
+class TestAReviewerWhoAlsoTags:
+    def test_cannot_see_or_rule_on_a_post_they_could_be_given(self, admin, posts, client_of):
+        accept_guidelines(admin)
+        assert order(admin) == ["2", "1"]
+        page = client_of(admin).get(f"/projects/harbour/review/{posts[2].pk}/")
+        assert page.status_code == 403
+        assert "fery" not in page.text
+        with pytest.raises(Forbidden):
+            decisions.rule_on_keyword(admin, posts[2], "drop", "pier")
+
+    def test_is_never_given_a_post_they_reviewed_earlier(self, admin, posts, client_of):
+        assert "fery" in client_of(admin).get(f"/projects/harbour/review/{posts[2].pk}/").text
+        assert [post["id"] for post in resume(admin).posts] == ["4"]
+        with pytest.raises(InputError, match="seen the other answers"):
+            save_answer(admin, "3", ["pier"])
+
+    def test_cannot_change_their_answer_after_seeing_the_others(self, admin, posts, client_of):
+        save_answer(admin, "3", ["mine"])
+        client_of(admin).get(f"/projects/harbour/review/{posts[2].pk}/")
+        with pytest.raises(InputError, match="seen the other answers"):
+            save_answer(admin, "3", ["pier"])

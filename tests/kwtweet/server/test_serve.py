@@ -1,0 +1,66 @@
+import stat
+import subprocess
+import sys
+
+import httpx
+import pytest
+from django.core.management import get_commands
+
+from kwtweet.address import address_settings
+from kwtweet.cli import HELP
+from kwtweet.errors import InputError
+from tests.support.data import ROOT
+from tests.support.site import Site, wait_until
+
+HEAVY = {"matplotlib", "nltk", "numpy", "pandas", "scipy", "sklearn", "statsmodels", "yake"}
+OUR_COMMANDS = {
+    name
+    for name, app in get_commands().items()
+    if app.startswith(("kwtweet", "annotation", "evaluation"))
+}
+
+
+def test_a_first_start_is_safe_and_a_second_one_is_turned_away(site, tmp_path_factory):
+    site.start()
+    assert httpx.get(f"{site.url}/healthz", trust_env=False).status_code == 200
+    policy = httpx.get(site.setup_url, trust_env=False).headers["Content-Security-Policy"]
+    assert "script-src 'self'" in policy
+    assert "unsafe" not in policy
+    assert stat.S_IMODE((site.home / "secret-key").stat().st_mode) == 0o600
+    wait_until(lambda: list(site.home.glob("backups/daily-*")), "the daily backup")
+
+    assert "already running" in site.run("serve", "--port", 0, check=False).stderr
+    other = Site(tmp_path_factory.mktemp("other"))
+    refusal = other.run("serve", "--port", site.url.rpartition(":")[2], check=False)
+    assert "Address already in use" in refusal.stderr
+    assert refusal.returncode == 1
+
+
+def test_the_site_and_the_commands_start_without_heavy_libraries(site):
+    loaded = site.python(
+        "import kwtweet.celery, kwtweet.urls, kwtweet.wsgi\n"
+        "from django.core.management import get_commands, load_command_class\n"
+        f"for name in {OUR_COMMANDS}: load_command_class(get_commands()[name], name)\n"
+        "print(*sys.modules)"
+    )
+    assert not HEAVY & set(loaded.split())
+
+
+def test_help_lists_exactly_our_commands():
+    listed = {line.split()[0] for line in HELP.splitlines() if line.startswith("  ")}
+    assert listed == OUR_COMMANDS
+    command = [sys.executable, ROOT / "manage.py", "--help"]
+    assert subprocess.check_output(command, text=True).strip() == HELP
+
+
+def test_an_unreachable_database_is_one_message(site):
+    site.env["DATABASE_URL"] = f"postgres:///kwtweet?host={site.folder}"
+    assert "the database cannot be used" in site.run("users", "token", "a", check=False).stderr
+
+
+def test_a_public_url_as_people_paste_it():
+    pasted = address_settings(" HTTPS://Tag.Example.org:443/ ")
+    assert pasted["CSRF_TRUSTED_ORIGINS"] == ["https://tag.example.org"]
+    for wrong in ("tag.example.org", "https://example.org/kwtweet"):
+        with pytest.raises(InputError, match="a scheme and a host with no path"):
+            address_settings(wrong)
