@@ -24,7 +24,9 @@ def read(request: MemberRequest, project: Project) -> HttpResponse:
     guidelines = versions.current_guidelines(project)
     context: dict[str, object] = {"guidelines": guidelines, "may_tag": member.role in TAGGERS}
     if member.role in TAGGERS and member.read_version != guidelines.version:
-        initial = {"version": guidelines.version, "goal": member.goal or DEFAULT_GOAL}
+        load = workload(project)
+        goal = member.goal or min(load.posts_each or DEFAULT_GOAL, DEFAULT_GOAL)
+        initial = {"version": guidelines.version, "goal": goal}
         form = AcceptForm(form_data(request), guidelines=guidelines, initial=initial)
         if form.is_valid():
             is_new = not member.read_version
@@ -35,7 +37,7 @@ def read(request: MemberRequest, project: Project) -> HttpResponse:
                 return redirect("tagging:guidelines", project.slug)
             versions.set_goal(member, form.cleaned_data["goal"])
             return redirect("tagging:practice" if is_new else "tagging:tag", project.slug)
-        context |= {"form": form, "workload": workload(project)}
+        context |= {"form": form, "workload": load}
     return render(request, "tagging/guidelines.html", context)
 
 

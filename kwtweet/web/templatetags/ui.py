@@ -37,7 +37,9 @@ def markdown(source: str) -> SafeString:
     """Markdown, with any HTML in it shown as text."""
     from markdown_it import MarkdownIt
 
-    return mark_safe(MarkdownIt("js-default").disable("image").render(source))
+    html = MarkdownIt("js-default").disable("image").render(source)
+    # The CSP allows no style attribute, which is how a table's columns come aligned.
+    return mark_safe(html.replace(' style="text-align:', ' align="'))
 
 
 @register.simple_tag(takes_context=True)

@@ -130,7 +130,9 @@ export class KeywordPicker {
     byId("suggestions").hidden = !options.length;
     this.#field.setAttribute("aria-expanded", options.length > 0);
     this.#activate(-1);
-    this.onChange();
+    byId("save").disabled = this.isUntouched;
+    byId("none").disabled = this.keywords.length > 0; // a slip of the thumb must not lose them
+    this.onChange?.();
   }
 
   #activate(index) {

@@ -6,10 +6,7 @@ import { KeywordPicker } from "./picker.js";
 import "./shortcuts.js";
 
 let position = 0;
-const picker = new KeywordPicker({
-  onChange: () => (byId("save").disabled = picker.isUntouched),
-  onSubmit: check,
-});
+const picker = new KeywordPicker({ onSubmit: check });
 
 function show() {
   byId("position").textContent = position + 1;

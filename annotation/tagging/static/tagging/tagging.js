@@ -68,7 +68,6 @@ function describe(keywords) {
 }
 
 function keepDraft() {
-  byId("save").disabled = picker.isUntouched;
   if (stepsBack) return;
   if (picker.keywords.length) shelf.set(`draft ${shown.id} `, picker.keywords);
   else shelf.remove(`draft ${shown.id} `);
