@@ -1,4 +1,5 @@
 from django.db import models
+from django.utils import timezone
 
 from annotation.projects.models import NO_GROUP, Project
 
@@ -46,3 +47,76 @@ class Post(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class StoredFile(models.Model):
+    """An upload or an export. It is kept here because workers share no disk with the site."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="stored_files")
+    name = models.CharField(max_length=200)
+    size = models.PositiveBigIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class FileChunk(models.Model):
+    """Files are kept in pieces, so that neither memory nor a write lock is held for a whole one."""
+
+    file = models.ForeignKey(StoredFile, models.CASCADE, related_name="chunks", db_index=False)
+    number = models.PositiveIntegerField()
+    content = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["file", "number"], name="chunk_once")]
+
+    def __str__(self) -> str:
+        return f"{self.file}, piece {self.number}"
+
+
+class Collection(models.Model):
+    """A search of one network, with how far it has got, so that it can go on from there."""
+
+    class By(models.TextChoices):
+        ACCOUNT = "account"
+        HASHTAG = "hashtag"
+        QUERY = "query"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="collections")
+    job = models.OneToOneField("jobs.Job", models.SET_NULL, null=True, related_name="collection")
+    network = models.CharField(max_length=300)
+    by = models.CharField(max_length=10, choices=By)
+    terms = models.JSONField()
+    since = models.DateTimeField(null=True)
+    until = models.DateTimeField(null=True)
+    maximum = models.PositiveIntegerField()
+    post_status = models.CharField(max_length=10, choices=Post.Status, default=Post.Status.POOL)
+    posts = models.ManyToManyField(Post, related_name="collections")
+
+    cursors = models.JSONField(default=dict, help_text="Each term's next page; null once it ends.")
+    found = models.PositiveIntegerField(default=0)
+    imported = models.PositiveIntegerField(default=0)
+    left_out = models.PositiveIntegerField(default=0, help_text="Not public, or unreadable.")
+    reads = models.PositiveIntegerField(default=0, help_text="Posts that the network sent.")
+    is_finished = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return ", ".join(self.terms)
+
+
+class MissingPost(models.Model):
+    """A post that its network did not give when it was last asked for it."""
+
+    class Reason(models.TextChoices):
+        DELETED = "deleted"
+        PROTECTED = "protected"
+        UNAVAILABLE = "unavailable"  # the network did not say why
+
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="missing")
+    reason = models.CharField(max_length=12, choices=Reason)
+    checked_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.post} is {self.reason}"

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.db import migrations, models
 
 
@@ -6,6 +7,7 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
+        ("jobs", "0001_initial"),
         ("projects", "0001_initial"),
     ]
 
@@ -69,22 +71,178 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "indexes": [
-                    models.Index(
-                        fields=["project", "status", "group", "-answer_count", "id"],
-                        name="post_queue",
-                    )
-                ],
-                "constraints": [
-                    models.UniqueConstraint(fields=("project", "external_id"), name="post_id_once"),
-                    models.CheckConstraint(
-                        condition=models.Q(
-                            ("status__in", ["pool", "check"]), ("text", ""), _negated=True
-                        ),
-                        name="post_without_text_is_not_leased",
+        ),
+        migrations.CreateModel(
+            name="MissingPost",
+            fields=[
+                (
+                    "post",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="missing",
+                        serialize=False,
+                        to="corpus.post",
                     ),
-                ],
-            },
+                ),
+                (
+                    "reason",
+                    models.CharField(
+                        choices=[
+                            ("deleted", "Deleted"),
+                            ("protected", "Protected"),
+                            ("unavailable", "Unavailable"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("checked_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Collection",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("network", models.CharField(max_length=300)),
+                (
+                    "by",
+                    models.CharField(
+                        choices=[
+                            ("account", "Account"),
+                            ("hashtag", "Hashtag"),
+                            ("query", "Query"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("terms", models.JSONField()),
+                ("since", models.DateTimeField(null=True)),
+                ("until", models.DateTimeField(null=True)),
+                ("maximum", models.PositiveIntegerField()),
+                (
+                    "post_status",
+                    models.CharField(
+                        choices=[
+                            ("pool", "In the pool"),
+                            ("no_text", "No text"),
+                            ("unsampled", "Outside the sample"),
+                            ("check", "Check post"),
+                            ("withdrawn", "Withdrawn in review"),
+                        ],
+                        default="pool",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "cursors",
+                    models.JSONField(
+                        default=dict, help_text="Each term's next page; null once it ends."
+                    ),
+                ),
+                ("found", models.PositiveIntegerField(default=0)),
+                ("imported", models.PositiveIntegerField(default=0)),
+                (
+                    "left_out",
+                    models.PositiveIntegerField(default=0, help_text="Not public, or unreadable."),
+                ),
+                (
+                    "reads",
+                    models.PositiveIntegerField(
+                        default=0, help_text="Posts that the network sent."
+                    ),
+                ),
+                ("is_finished", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="collection",
+                        to="jobs.job",
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="collections",
+                        to="projects.project",
+                    ),
+                ),
+                ("posts", models.ManyToManyField(related_name="collections", to="corpus.post")),
+            ],
+        ),
+        migrations.CreateModel(
+            name="StoredFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("size", models.PositiveBigIntegerField(default=0)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="stored_files",
+                        to="projects.project",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FileChunk",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("number", models.PositiveIntegerField()),
+                ("content", models.BinaryField()),
+                (
+                    "file",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="chunks",
+                        to="corpus.storedfile",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="post",
+            index=models.Index(
+                fields=["project", "status", "group", "-answer_count", "id"], name="post_queue"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.UniqueConstraint(
+                fields=("project", "external_id"), name="post_id_once"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="post",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("status__in", ["pool", "check"]), ("text", ""), _negated=True),
+                name="post_without_text_is_not_leased",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="filechunk",
+            constraint=models.UniqueConstraint(fields=("file", "number"), name="chunk_once"),
         ),
     ]

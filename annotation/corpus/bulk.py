@@ -1,0 +1,48 @@
+"""Write many rows at once. The ORM spends ten times longer on a row than the database does."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import Model
+
+Item = TypeVar("Item")
+
+BATCH = 2000  # rows that are written in a few hundredths of a second
+
+
+def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
+    stream = iter(items)
+    while batch := list(islice(stream, size)):
+        yield batch
+
+
+def insert_new(
+    model: type[Model], fields: Sequence[str], rows: Sequence[tuple[Any, ...]], **shared: Any
+) -> int:
+    """Insert those rows that break no unique constraint, and count them.
+
+    Rows hold database values for `fields`. Other fields take `shared` values or their defaults.
+    """
+    columns = {field.name: field for field in model._meta.concrete_fields if not field.primary_key}
+    rest = [field for name, field in columns.items() if name not in fields]
+    same = tuple(
+        field.get_db_prep_save(shared.get(field.name, field.get_default()), connection)
+        for field in rest
+    )
+    quote = connection.ops.quote_name
+    names = [quote(field.column) for field in (*(columns[name] for name in fields), *rest)]
+    return run_for_each(
+        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) "
+        f"VALUES ({', '.join(['%s'] * len(names))}) ON CONFLICT DO NOTHING",
+        [row + same for row in rows],
+    )
+
+
+def run_for_each(sql: str, rows: Sequence[Sequence[Any]]) -> int:
+    if not rows:
+        return 0
+    with connection.cursor() as cursor:
+        cursor.executemany(sql, rows)
+        return cursor.rowcount

@@ -1,0 +1,67 @@
+"""What the commands that import and export share."""
+
+import io
+import sys
+from pathlib import Path
+
+from annotation.corpus.exporting import Export
+from annotation.corpus.importing import Mode, Report
+from annotation.corpus.readers.reading import LEFT_OUT
+from kwtweet.commands import KWTweetCommand
+from kwtweet.errors import InputError
+from kwtweet.tables import TableFormat
+
+_LISTED = 20
+
+
+class TransferCommand(KWTweetCommand):
+    def report(self, report: Report, noun: str, mode: Mode, as_json: bool) -> None:
+        problems = report.rejected + report.conflicts
+        if as_json:
+            self.say_json(report.as_json())
+        else:
+            for row in problems[:_LISTED]:
+                self.note(f"{row.file}, line {row.line}: {row.reason}")
+            if len(problems) > _LISTED:
+                self.note(f"… and {len(problems) - _LISTED:,} more. --json lists them all.")
+        if mode.strict and problems:
+            first = problems[0]
+            raise InputError(
+                f"Nothing was stored: --strict allows no bad row, and found {len(problems):,}. "
+                f"The first is line {first.line} of {first.file}: {first.reason}"
+            )
+        if not as_json:
+            self.say(_summary(report, noun))
+
+    def export_to(self, export: Export, output: Path | None, kind: TableFormat | None) -> None:
+        kind = kind or TableFormat.for_path(output)
+        if output:
+            with output.open("wb") as file:
+                export.write(file, kind)
+        elif kind == TableFormat.XLSX:
+            raise InputError("An xlsx export needs --output FILE.xlsx.")
+        elif buffer := getattr(self.stdout, "buffer", None):
+            export.write(buffer, kind)
+            buffer.flush()
+        else:
+            export.write(content := io.BytesIO(), kind)
+            self.stdout.write(content.getvalue().decode(), ending="")
+
+    def show_progress(self, done: int) -> None:
+        if sys.stderr.isatty():
+            print(f"{done:,}", end="\r", file=sys.stderr, flush=True)
+
+
+def _summary(report: Report, noun: str) -> str:
+    counts = {
+        "already there": report.duplicates,
+        "given a text": report.updated,
+        "rejected": len(report.rejected),
+        **{LEFT_OUT[why]: count for why, count in report.left_out.items()},
+    }
+    others = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+    return (
+        f"{'Imported' if report.is_stored else 'Would import'} {report.imported:,} "
+        f"{noun}{'s' * (report.imported != 1)}{others}. "
+        f"Read as {', '.join(dict.fromkeys(report.formats.values()))}."
+    )

@@ -1,0 +1,31 @@
+"""Tables that a project's posts and answers are exported as."""
+
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from typing import IO, Any
+
+from django.db.models import QuerySet
+
+from annotation.corpus.models import Post
+from kwtweet.tables import write_table
+
+POST_COLUMNS = (
+    "id", "text", "author", "created_at", "followers", "language", "is_repost", "network",
+)  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Export:
+    header: Sequence[str]
+    rows: Generator[Sequence[Any], None, None]
+    count: Callable[[], int]
+
+    def write(self, file: IO[bytes], kind: str) -> None:
+        with closing(self.rows):  # or a broken pipe leaves the cursor open past its connection
+            write_table(file, self.header, self.rows, kind, versioned=True)
+
+
+def posts_export(posts: QuerySet[Post]) -> Export:
+    rows = posts.order_by("pk").values_list("external_id", *POST_COLUMNS[1:])
+    return Export(POST_COLUMNS, (row for row in rows.iterator()), posts.count)

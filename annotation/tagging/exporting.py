@@ -1,0 +1,27 @@
+"""A project's answers as a table, which `importing` reads back."""
+
+import orjson
+from django.db.models import TextField
+from django.db.models.functions import Cast
+
+from annotation.corpus.exporting import Export
+from annotation.projects.models import Project
+from annotation.tagging.models import Answer
+
+_COLUMNS = ("id", "annotator", "keywords", "is_model", "text")
+_RECORD = ("kind", "guidelines_version", "seconds")
+
+
+def answers_export(project: Project, everything: bool = False) -> Export:
+    """The answers that count. `everything` adds surplus, check and pilot ones, and says which."""
+    answers = Answer.objects.counted(project)
+    if everything:
+        answers = Answer.objects.filter(member__project=project)
+    record = _RECORD if everything else ()
+    # As text, because orjson reads it several times faster than the field would.
+    keywords = Cast("keywords", TextField())
+    rows = answers.order_by("post", "pk").values_list(
+        "post__external_id", "member__name", keywords, "member__is_model", "post__text", *record
+    )
+    decoded = ((*row[:2], orjson.loads(row[2]), *row[3:]) for row in rows.iterator())
+    return Export((*_COLUMNS, *record), decoded, answers.count)

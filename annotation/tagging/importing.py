@@ -1,0 +1,135 @@
+"""Answers that were given elsewhere. They all count, however many a post has."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import orjson
+
+from annotation.corpus.bulk import insert_new
+from annotation.corpus.importing import Mode, Progress, Report, run_import
+from annotation.corpus.models import Post
+from annotation.corpus.readers import Reading, ReadOptions, read_answers
+from annotation.corpus.readers.reading import File
+from annotation.corpus.readers.records import AnswerRecord, Rejected
+from annotation.corpus.storing import Known, PostStore, Stored, post_keys
+from annotation.projects.catalogue import project_named
+from annotation.projects.locking import locked
+from annotation.projects.models import Member, Project
+from annotation.tagging.counting import recount
+from annotation.tagging.models import Answer
+from kwtweet.errors import InputError
+
+
+def import_answers(
+    project: Project | str,
+    files: Sequence[File],
+    options: ReadOptions | None = None,
+    mode: Mode | None = None,
+    progress: Progress | None = None,
+) -> Report:
+    """A row with a text creates its post if need be. So does a project's name its project."""
+    mode = mode or Mode()
+    readings = [read_answers(file, options) for file in files]
+    if isinstance(project, str) and not project_named(project):
+        _check_for_texts(project, readings)
+    report = run_import(project, readings, AnswerStore, mode, progress)
+    if not (report.imported or report.duplicates or mode.strict):
+        first = report.rejected[0]
+        raise InputError(f"No answer can be used. {first.file}, line {first.line}: {first.reason}")
+    return report
+
+
+def _check_for_texts(name: str, readings: Sequence[Reading[AnswerRecord]]) -> None:
+    if not any(record.post.text for reading in readings for record in reading):
+        raise InputError(
+            f"There is no project {name!r}, and these answers have no texts to start one with. "
+            "Check the name, or import the posts first."
+        )
+
+
+@dataclass
+class AnswerStore:
+    project: Project
+    mode: Mode
+    stored: Stored = field(default_factory=Stored)
+
+    def __post_init__(self) -> None:
+        self.posts = PostStore(self.project, dry_run=self.mode.dry_run)
+        self.members = {each.name: each for each in Member.objects.filter(project=self.project.pk)}
+        self.pretended: dict[tuple[str, str], list[str]] = {}
+
+    def add(self, records: Sequence[AnswerRecord]) -> None:
+        ids = list(dict.fromkeys(record.post.id for record in records))
+        known = self.posts.known(ids)
+        earlier = Answer.objects.filter(post__in=post_keys(self.project, ids).values())
+        rows = earlier.values_list("post__external_id", "member__name", "keywords")
+        given = self.pretended if self.mode.dry_run else {}
+        given |= {(post, name): keywords for post, name, keywords in rows}
+        for post in (record.post for record in records):
+            if post.text:
+                known.setdefault(post.id, Known(hash(post.text), 0))
+        new = []
+        for record in records:
+            if self.mode.is_model:
+                record = replace(record, is_model=True)
+            key = (record.post.id, record.annotator)
+            if problem := self._problem(record, known.get(record.post.id), given.get(key)):
+                self.stored.rejected.append(Rejected(record.post.file, record.post.line, problem))
+            elif key in given:
+                self.stored.duplicates += 1
+            else:
+                given[key] = record.keywords
+                new.append(record)
+                if record.annotator not in self.members:
+                    self.members[record.annotator] = self._new_member(record)
+        self.posts.add(list({each.post.id: each.post for each in new if each.post.text}.values()))
+        self.stored.imported += len(new) if self.mode.dry_run else self._write(new)
+
+    def _problem(self, record: AnswerRecord, post: Known | None, earlier: list[str] | None) -> str:
+        post_id, name = record.post.id, record.annotator
+        if post is None:
+            return f"There is no post {post_id}. Import it first, or give its text in this file."
+        if post.differs_from(record.post.text):
+            return (
+                f"Post {post_id} has another text here. If it is the same post, leave the texts "
+                "out with --column text="
+            )
+        if record.is_model and name in self.members and not self.members[name].is_model:
+            return f"{name} is a person here, so model-labelled answers need another name."
+        if earlier not in (None, record.keywords):
+            return (
+                f"{name} already has another answer to post {post_id}, which was kept. "
+                "An answer is one row with all its keywords."
+            )
+        if self.project.question and record.keywords not in (["yes"], ["no"]):
+            return 'The answers of this project are ["yes"] or ["no"].'
+        return ""
+
+    def _new_member(self, record: AnswerRecord) -> Member:
+        if self.mode.dry_run:
+            return Member(is_model=record.is_model)
+        defaults = {"is_model": record.is_model}
+        return self.project.members.get_or_create(name=record.annotator, defaults=defaults)[0]
+
+    def _write(self, records: list[AnswerRecord]) -> int:
+        if not records:
+            return 0
+        posts = post_keys(self.project, {record.post.id for record in records})
+        rows = [
+            (
+                posts[each.post.id],
+                self.members[each.annotator].pk,
+                orjson.dumps(each.keywords).decode(),
+            )
+            for each in records
+        ]
+        with locked(self.project):
+            inserted = insert_new(
+                Answer,
+                ("post", "member", "keywords"),
+                rows,
+                guidelines_version=self.project.guidelines_version,
+                is_imported=True,
+            )
+            recount(self.project, Post.objects.filter(pk__in=posts.values()))
+        return inserted
