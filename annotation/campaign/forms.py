@@ -65,4 +65,4 @@ class SampleForm(forms.Form):
 class CheckForm(forms.Form):
     post = forms.CharField(label="Post id")
     keywords = KeywordsField(label="Expected keywords", required=False)
-    every = forms.IntegerField(label="Answers between two check posts", min_value=1, max_value=1000)
+    every = forms.IntegerField(label="Answers between two check posts", min_value=5, max_value=1000)

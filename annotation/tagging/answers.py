@@ -30,20 +30,25 @@ def save_answer(
     keywords = checked_keywords(project, keywords)
     version = min(guidelines or project.guidelines_version, project.guidelines_version)
     with locked(project):
-        found = find_post(project, post)
-        if earlier := Answer.objects.filter(post=found, member=member).first():
+        answer = Answer(
+            post=find_post(project, post),
+            member=member,
+            keywords=keywords,
+            revision=1 if revision is None else revision,
+            guidelines_version=version,
+            seconds=seconds,
+        )
+        theirs = {"post": answer.post_id, "member": member.pk}
+        was_leased, _ = Lease.objects.filter(**theirs).delete()
+        if was_leased:
+            _add(answer)
+        elif earlier := Answer.objects.filter(**theirs).first():
             _correct(earlier, keywords, revision, version)
         else:
-            _add(
-                Answer(
-                    post=found,
-                    member=member,
-                    keywords=keywords,
-                    revision=1 if revision is None else revision,
-                    guidelines_version=version,
-                    seconds=seconds,
-                )
-            )
+            # It came late, and may take a place that has since been promised to another.
+            _check_not_reviewed(answer)
+            _add(answer)
+            drop_excess(project, Lease.objects.filter(post=answer.post))
         return top_up(member)
 
 
@@ -93,9 +98,6 @@ def find_post(project: Project, external_id: str) -> Post:
 
 def _add(answer: Answer) -> None:
     post, member = answer.post, answer.member
-    was_held, _ = Lease.objects.filter(post=post, member=member).delete()
-    if not was_held:
-        _check_not_reviewed(answer)
     has_room = post.answer_count < member.project.answers_per_post
     if post.status == Post.Status.CHECK:
         answer.kind = Answer.Kind.CHECK
@@ -106,8 +108,6 @@ def _add(answer: Answer) -> None:
     else:
         answer.kind = Answer.Kind.SURPLUS
     answer.save()
-    if not was_held:  # it came late, and may have taken a place that was promised to another
-        drop_excess(member.project, Lease.objects.filter(post=post))
 
 
 def _check_not_reviewed(answer: Answer) -> None:

@@ -14,7 +14,7 @@ from annotation.projects.locking import locked
 from annotation.projects.models import NO_GROUP, Member, Project, Role
 from annotation.tagging.models import Answer, Lease, Skip
 
-LEASED_AHEAD = 6
+LEASED_AHEAD = 8
 REFILL_AT = 3
 IDLE = timedelta(minutes=10)  # may be taken over, when nothing else is free
 ABANDONED = timedelta(days=1)  # goes back to the pool
@@ -50,7 +50,7 @@ def top_up(member: Member) -> Batch:
         fresh = _free_posts(member, LEASED_AHEAD - len(posts))
         if not fresh and not posts:
             fresh = _take_over_idle(member)
-        fresh += _check_due(member) if fresh else []
+        fresh = [*_check_due(member), *fresh] if fresh else []
         Lease.objects.bulk_create(Lease(post=post, member=member) for post in fresh)
         posts += [(post.external_id, post.text) for post in fresh]
     if posts:

@@ -63,7 +63,7 @@ def test_groups_hold_whole_authors_and_are_balanced(project, submit):
 
 def test_everyone_is_given_a_check_post_which_scores_them_and_stays_out_of_gold(project, submit):
     add_posts(project, 30)
-    submit("assignment/checks", post="30", keywords="Ferry\r\nnorth pier", every=2)
+    submit("assignment/checks", post="30", keywords="Ferry\r\nnorth pier", every=5)
     for number in range(4):
         person = add_person(project, f"person{number}")
         batch = resume(person)

@@ -35,7 +35,7 @@ def work_through(member):
 
 def test_asking_again_gives_the_same_few_posts(project, annotator):
     add_posts(project, 20)
-    assert ids(resume(annotator)) == ids(resume(annotator)) == ["1", "2", "3", "4", "5", "6"]
+    assert ids(resume(annotator)) == ids(resume(annotator)) == list("12345678")
 
 
 def test_started_posts_are_finished_first(project, annotator):

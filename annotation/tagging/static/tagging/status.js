@@ -22,7 +22,10 @@ export function showStatus(outbox, onCorrect) {
         { className: "notice error actions" },
         element("span", {}, `One answer was not saved. ${letter.refusal}`),
         button("Correct it", () => onCorrect(letter)),
-        button("Discard it", () => outbox.discard(letter)),
+        button("Discard it", () => {
+          outbox.discard(letter);
+          location.reload(); // the server knows what was answered, and what is still to do
+        }),
       );
     }),
   );

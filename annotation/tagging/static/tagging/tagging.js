@@ -123,7 +123,7 @@ if (picker) {
 } else {
   for (const choice of ["yes", "no"]) onPress(byId(choice), () => answer([choice]));
 }
-onPress(byId("skip"), () => moveOn("skips", {}));
+onPress(byId("skip"), () => (stepsBack ? step(stepsBack - 1) : moveOn("skips", {})));
 byId("flag").addEventListener("submit", ({ submitter }) => {
   if (submitter.value) moveOn("skips", { reason: submitter.value });
 });
