@@ -1,4 +1,4 @@
-"""Safe defaults for a laptop. Environment variables change them: see docs/settings.md."""
+"""Safe defaults for a laptop. Environment variables change them: see docs/serving.md."""
 
 from pathlib import Path
 
