@@ -73,7 +73,7 @@ def chart(
             figure.set_figheight(height + 0.25 * ((len(names) - 1) // columns + 1))
             figure.legend(handles, names, loc="outside upper left", ncols=columns)
         figure.savefig(svg, format="svg", transparent=True, metadata={"Date": None})
-    return svg.getvalue().replace("</style>", _browser_rules() + "</style>", 1).encode()
+    return svg.getvalue().replace("</style>", browser_rules() + "</style>", 1).encode()
 
 
 def bar_chart(
@@ -152,7 +152,7 @@ def _count_ticks(axis: Any, series: Mapping[str, Sequence[Any]]) -> None:
         axis.set_major_formatter("{x:,.0f}")
 
 
-def _browser_rules() -> str:
+def browser_rules() -> str:
     """Drawing programs and LaTeX ignore these, and keep the light colours."""
     dark = "".join(
         f'[style*="{paint}: {light}"]{{{paint}:{colour}!important}}'
