@@ -1,10 +1,12 @@
 """A project's gold as it stands, and a release's as it was frozen."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 
+from annotation.agreement import reports
 from annotation.corpus.models import Post
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from annotation.projects.models import Project
@@ -13,7 +15,9 @@ from annotation.releases.rule import Rule
 from annotation.review.tally import Tally, tallies
 from kwtweet.errors import InputError, NotFound, unknown
 
-_POST_COLUMNS = ["external_id", *(field.name for field in fields(PostRecord)[1:])]
+_POST_COLUMNS = (
+    "external_id", "text", "author", "followers", "created_at", "language", "is_repost", "network",
+)  # fmt: skip
 
 
 @dataclass(slots=True)
@@ -72,6 +76,17 @@ def release_gold(release: Release) -> GoldSet:
         for post_id, keywords in release.read("items")
     ]
     return GoldSet(records, release.language)
+
+
+def gold_state(project: Project) -> list[Any]:
+    """Changes whenever the gold or its posts do."""
+    return [
+        reports.state(project),
+        reports.posts_state(project.posts.all()),
+        project.answers_per_post,
+        project.decisions.aggregate(Count("pk"), Count("undone_at"), Max("undone_at")),
+        ImportedGold.objects.filter(post__project=project).aggregate(Count("pk"), Max("pk")),
+    ]
 
 
 def post_records(posts: QuerySet[Post]) -> list[PostRecord]:

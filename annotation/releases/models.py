@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
+from annotation.releases.archive.contents import folder_name
 
 
 class ImportedGold(models.Model):
@@ -60,6 +61,22 @@ class Release(models.Model):
     @property
     def is_public(self) -> bool:
         return bool(self.published_at and not self.withdrawn_at)
+
+    @property
+    def file_name(self) -> str:
+        return f"{folder_name(self.name)}.zip"
+
+    @property
+    def public_path(self) -> str:
+        return reverse("releases:public", args=[self.public_code])
+
+    @property
+    def card(self) -> str:
+        """The data card, below its title."""
+        return self.read("card").partition("\n")[2]
+
+    def archive(self) -> bytes:
+        return bytes(self.read("archive"))
 
     def read(self, field: str) -> Any:
         """One field of its `Contents`, without loading the others."""

@@ -16,7 +16,7 @@ class Rule:
     reviewed_only: bool = False
 
     def __post_init__(self) -> None:
-        for name, value in (("votes", self.min_votes), ("answers", self.min_answers)):
+        for name, value in {"votes": self.min_votes, "answers": self.min_answers}.items():
             if not 1 <= value <= MOST:
                 raise InputError(f"The minimum of {name} must be from 1 to {MOST}, not {value}.")
 

@@ -1,4 +1,49 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from annotation.projects import results
+from annotation.releases import api
+from annotation.releases.views import figures, gold, public, releases
+
+ALL = "projects/<slug>/releases/"
+ONE = f"{ALL}<int:release>/"
+FILE = "projects/<slug>/jobs/<int:job>/files/<name>"
 
 app_name = "releases"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("releases/<code>/", public.page, name="public"),
+    path("releases/<code>/download/", public.page, {"wants_archive": True}, "public-download"),
+    path(FILE, results.job_file, name="file"),
+    path("projects/<slug>/figures/", figures.figures_page, name="dataset"),
+    path(ALL, releases.release_list, name="list"),
+    path(f"{ALL}new/", releases.new_release, name="new"),
+    path(f"{ALL}new/<int:job>/", releases.making, name="making"),
+    path(f"{ALL}gold/", gold.gold_page, name="gold"),
+    path(f"{ALL}gold/export/", gold.export, name="export-gold"),
+    path(f"{ALL}gold/import/", gold.upload, name="import-gold"),
+    path(f"{ALL}gold/import/<int:job>/", gold.imported, name="imported"),
+    path(f"{ALL}gold/remove/", gold.remove, name="remove-gold"),
+    path(f"{ALL}verify/", gold.verify, name="verify"),
+    path(f"{ALL}verify/<int:job>/", gold.verify, name="verified"),
+    path(ONE, releases.release_page, name="release"),
+    path(f"{ONE}archive/", releases.archive, name="archive"),
+    path(f"{ONE}with-texts/", releases.private_archive, name="private-archive"),
+    path(f"{ONE}compare/", releases.comparison, name="compare"),
+    path(f"api/v1/{FILE}", results.JobFileView.as_view(), name="api-file"),
+    path("api/v1/projects/<slug>/figures/", api.Figures.as_view(), name="api-dataset"),
+    path("api/v1/projects/<slug>/gold/", api.GoldExport.as_view(), name="api-gold"),
+    path("api/v1/projects/<slug>/gold/import/", api.GoldImport.as_view(), name="api-import-gold"),
+    path(f"api/v1/{ALL}", api.ReleaseList.as_view(), name="api-list"),
+    path(f"api/v1/{ALL}preview/", api.Preview.as_view(), name="api-preview"),
+    path(f"api/v1/{ALL}verify/", api.Verify.as_view(), name="api-verify"),
+    path(f"api/v1/{ALL}jobs/<int:job>/", api.Outcome.as_view(), name="api-outcome"),
+    path(f"api/v1/{ONE}", api.ReleaseDetail.as_view(), name="api-release"),
+    path(f"api/v1/{ONE}archive/", api.Archive.as_view(), name="api-archive"),
+    path(f"api/v1/{ONE}with-texts/", api.PrivateArchive.as_view(), name="api-private-archive"),
+    path(f"api/v1/{ONE}compare/", api.Comparison.as_view(), name="api-compare"),
+]
+for action in releases.PUBLICATION:
+    route, kwargs = f"{ONE}{action}/", {"action": action}
+    urlpatterns += [
+        path(route, releases.publication, kwargs, name=action),
+        path(f"api/v1/{route}", api.Publication.as_view(), kwargs, name=f"api-{action}"),
+    ]

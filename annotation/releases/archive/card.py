@@ -1,0 +1,211 @@
+"""The data card: the archive's README.md."""
+
+import re
+from typing import Any
+
+from annotation.agreement.universes import Universe
+from annotation.releases.archive.contents import FOLD_SEED, FORMAT, LICENCES, DataSet
+from kwtweet import __version__
+from kwtweet.signature import one_line
+from kwtweet.stats.folds import FOLDS
+from kwtweet.text.languages import LANGUAGES
+
+_FILES = f"""\
+| File | Holds |
+| --- | --- |
+| `keys/<id>.key` | A post's gold keywords, one a line, in UTF-8 |
+| `ids.txt` | The posts' ids, one a line |
+| `votes.jsonl` | For each post: who answered, by pseudonym, and each raw keyword's votes |
+| `folds/fold-N.txt` | The ids in each of {FOLDS} folds for cross-validation (seed {FOLD_SEED}) |
+| `lan.txt`, `language.txt` | The language's code and name |
+| `croissant.json` | The data set, described in the Croissant format |
+| `SHA256SUMS` | Checksums, for `sha256sum --check SHA256SUMS` or `kwtweet release verify` |
+
+An id that is not a safe file name is percent-encoded in `keys/`. In `votes.jsonl`, keywords are \
+in the form in which they are compared, and `candidates` is the post's number of rows in the table \
+behind kappa. A raw keyword that is not for publication, such as one that review dropped, keeps \
+its votes under a name like `#withheld-1`."""
+
+
+def data_card(data: DataSet) -> str:
+    about = data.about
+    sections = {
+        "Size": _size(data),
+        "Method": _method(data),
+        "Agreement": _agreement(data.agreement),
+        "Files": _FILES,
+        "Getting the texts": _hydration(data),
+        "Licence": _licence(about.licence),
+        "Citation": _block(citation(data), "bibtex"),
+        "Guidelines": _guidelines(data.guidelines),
+    }
+    parts = [
+        f"# {_plain(about.name)}",
+        _plain(description(data)),
+        f"Created on {data.created} with KWTweet {__version__}. Archive format {FORMAT}. "
+        f"Data hash `{data.data_hash}`.",
+        *(f"## {title}\n\n{text}" for title, text in sections.items()),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def description(data: DataSet) -> str:
+    """The admin's words, and then what a reader must not miss."""
+    parts = [
+        data.about.description,
+        f"Gold keywords for {_count(len(data.items), 'social media post')}, without the texts.",
+    ]
+    if data.summary["models"]:
+        extent = "partly " if data.summary["people"] or data.summary["imported"] else ""
+        parts.append(f"This data set is {extent}model-labelled.")
+    return "\n\n".join(filter(None, parts))
+
+
+def citation(data: DataSet) -> str:
+    about = data.about
+    fields = {
+        "title": f"{{{_tex(about.name)}}}",
+        "author": " and ".join(map(_tex, about.authors)),
+        "year": str(data.created.year),
+        "note": f"Keyword data set, data hash {data.data_hash}",
+    }
+    key = re.sub("[^a-z0-9]", "", about.name.lower()) or "dataset"
+    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
+    return f"@misc{{{key}-{data.created.year},\n{lines}}}"
+
+
+def _size(data: DataSet) -> str:
+    summary = data.summary
+    rows = {
+        "Posts": summary["posts"],
+        "Gold keywords": summary["keywords"],
+        "Answers": summary["answers"],
+        "Annotators": summary["people"],
+        "Models": summary["models"],
+        "Posts with imported gold": summary["imported"],
+    }
+    lines = (f"| {name} | {number:,} |\n" for name, number in rows.items() if number)
+    table = f"| Of | Number |\n| --- | --- |\n{''.join(lines)}"
+    return f"{table}\nThe language is {LANGUAGES[data.language]}."
+
+
+def _method(data: DataSet) -> str:
+    summary, parts = data.summary, []
+    if summary["answers"]:
+        parts.append(
+            "Each answer lists a post's keywords, or says that none applies. "
+            f"{data.rule} Keywords that differ only in case, a leading # or @, or punctuation at "
+            "either end count as one. Review's corrections are applied to gold, and not to votes."
+        )
+    if summary["models"]:
+        parts.append(
+            f"**{summary['model_answers']:,} of the {summary['answers']:,} answers are "
+            "model-labelled**: a model wrote them, not a person. Their pseudonyms start with "
+            "`model-`."
+        )
+    if summary["imported"]:
+        parts.append(
+            f"The gold of {_count(summary['imported'], 'post')} was imported as it is, with no "
+            "answers behind it. Credit for it belongs to its source."
+        )
+    if summary["left_out"]:
+        lines = (f"| {row['reason']} | {row['posts']:,} |" for row in summary["left_out"])
+        parts.append("\n".join(["| Left out | Posts |", "| --- | --- |", *lines]))
+    return "\n\n".join(parts)
+
+
+def _agreement(report: dict[str, Any] | None) -> str:
+    if report is None:
+        return "Undefined: no post has two answers."
+    kappas = {
+        f"Fleiss' kappa, {row['raters']} raters ({_count(row['posts'], 'post')})": row
+        | {"value": row["kappa"]}
+        for row in report["fleiss"]
+    }
+    measures = (kappas or {"Fleiss' kappa": {"value": None, "reason": report["reason"]}}) | {
+        "Pairwise F1": report["pairwise_f1"],
+        "Krippendorff's alpha (MASI)": report["alpha_masi"],
+    }
+    rows = "".join(f"| {name} | {_estimate(row)} |\n" for name, row in measures.items())
+    return (
+        "Between the raw answers to the released posts, before review. The posts that were left "
+        "out may have had less of it.\n\n"
+        f"| Measure | Value (95% interval) |\n| --- | --- |\n{rows}\n"
+        f"The rows of kappa's table: {Universe.CANDIDATES.explanation} "
+        f"Intervals come from resampling posts.\n\n`{one_line(report['signature'])}`"
+    )
+
+
+def _estimate(row: dict[str, Any]) -> str:
+    if row["value"] is None:
+        return f"Undefined. {row['reason']}"
+    ends = " ({:.3f} to {:.3f})".format(*row["interval"]) if row["interval"] else ""
+    return f"{row['value']:.3f}{ends}"
+
+
+def _hydration(data: DataSet) -> str:
+    summary = data.summary
+    parts = ["The archive holds no post text. A keyword may quote a phrase or a handle."]
+    if summary["networks"]:
+        sources = ", ".join(
+            f"{_plain(_network(n))} ({posts:,})" for n, posts in summary["networks"].items()
+        )
+        commands = (
+            "kwtweet gold import ARCHIVE.zip --project copy\nkwtweet posts hydrate --project copy"
+        )
+        parts += [
+            f"Fetch the texts by id from the network they came from: {sources}. Posts that have "
+            "been deleted or made private cannot be fetched. With KWTweet:",
+            _block(commands, "sh"),
+        ]
+    if unhydratable := summary["unhydratable"]["posts"]:
+        parts.append(
+            f"**{_count(unhydratable, 'id')} cannot be hydrated from any network.** "
+            "Ask the data set's creators for the texts."
+        )
+    return "\n\n".join(parts)
+
+
+def _network(name: str) -> str:
+    """`mastodon:HOST` is `Mastodon at HOST`."""
+    return name.replace(":", " at ", 1).capitalize()
+
+
+def _licence(licence: str) -> str:
+    terms = (
+        f"The keywords and votes are under [{licence}]({LICENCES[licence]})."
+        if licence
+        else "No licence is stated. Ask the creators before you pass the data on."
+    )
+    return f"{terms} The posts belong to their authors, under their network's terms."
+
+
+def _guidelines(versions: dict[int, str]) -> str:
+    quoted = (
+        f"Version {version}:\n\n" + "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+        for version, text in versions.items()
+    )
+    return "\n\n".join(quoted) or "The labels were imported, and their guidelines are not recorded."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _block(code: str, language: str) -> str:
+    return f"```{language}\n{code}\n```"
+
+
+def _plain(text: str) -> str:
+    """Users' words, with no meaning as Markdown or HTML."""
+    return re.sub(r"[\\`*_\[\]<>|#~&]", r"\\\g<0>", text)
+
+
+def _tex(text: str) -> str:
+    # Braces are spelled out because BibTeX counts them even after a backslash.
+    named = {
+        "\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum",
+        "{": "textbraceleft", "}": "textbraceright",
+    }  # fmt: skip
+    escapes = {ord(mark): f"\\{mark}" for mark in "&%$#_"}
+    return text.translate(escapes | {ord(mark): f"\\{name}{{}}" for mark, name in named.items()})

@@ -1,0 +1,92 @@
+"""`croissant.json`: the archive described in MLCommons' Croissant 1.0."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from annotation.releases.archive.card import citation, description
+from annotation.releases.archive.contents import LICENCES, DataSet, folder_name
+
+_TERMS = [
+    "citeAs", "column", "equivalentProperty", "extract", "field", "fileObject", "fileProperty",
+    "fileSet", "format", "includes", "isLiveDataset", "jsonPath", "key", "md5", "parentField",
+    "path", "recordSet", "references", "regex", "repeated", "replace", "samplingRate",
+    "separator", "source", "subField", "transform",
+]  # fmt: skip
+_CONTEXT = {
+    "@language": "en",
+    "@vocab": "https://schema.org/",
+    "sc": "https://schema.org/",
+    "cr": "http://mlcommons.org/croissant/",
+    "rai": "http://mlcommons.org/croissant/RAI/",
+    "dct": "http://purl.org/dc/terms/",
+    "conformsTo": "dct:conformsTo",
+    "data": {"@id": "cr:data", "@type": "@json"},
+    "dataType": {"@id": "cr:dataType", "@type": "@vocab"},
+    "examples": {"@id": "cr:examples", "@type": "@json"},
+} | {term: f"cr:{term}" for term in _TERMS}
+
+
+def croissant(data: DataSet, files: Mapping[str, bytes]) -> dict[str, Any]:
+    about = data.about
+    optional = {
+        "license": LICENCES.get(about.licence),
+        "creator": [{"@type": "sc:Person", "name": name} for name in about.authors],
+    }
+    return {
+        "@context": _CONTEXT,
+        "@type": "sc:Dataset",
+        "conformsTo": "http://mlcommons.org/croissant/1.0",
+        "name": folder_name(about.name),
+        "description": description(data),
+        "version": "1.0.0",  # a release has no later version; the next one has another name
+        "identifier": data.data_hash,
+        "datePublished": data.created.isoformat(),
+        "inLanguage": data.language,
+        "citeAs": citation(data),
+        **{name: value for name, value in optional.items() if value},
+        "distribution": [
+            _file("ids.txt", "text/plain", files),
+            _file("votes.jsonl", "application/jsonlines", files),
+            _file_set("keys", "keys/*.key"),
+            _file_set("folds", "folds/*.txt"),
+        ],
+        "recordSet": [
+            _records(
+                "gold",
+                _field("gold/id", "The post's id, as a file name.", "keys", r"^(.*)\.key$"),
+                _field("gold/keywords", "Its gold keywords, one a line.", "keys"),
+            ),
+            _records(
+                "splits",
+                _field("splits/fold", "The fold's number.", "folds", r"^fold-(\d+)\.txt$"),
+                _field("splits/ids", "The ids of its posts, one a line.", "folds"),
+            ),
+        ],
+    }
+
+
+def _file(name: str, media_type: str, files: Mapping[str, bytes]) -> dict[str, Any]:
+    digest = hashlib.sha256(files[name]).hexdigest()
+    return _node("FileObject", name, contentUrl=name, encodingFormat=media_type, sha256=digest)
+
+
+def _file_set(name: str, pattern: str) -> dict[str, Any]:
+    return _node("FileSet", name, encodingFormat="text/plain", includes=pattern)
+
+
+def _records(name: str, *fields: dict[str, Any]) -> dict[str, Any]:
+    return _node("RecordSet", name, field=list(fields))
+
+
+def _field(name: str, meaning: str, file_set: str, in_name: str = "") -> dict[str, Any]:
+    """A file's content or, given a pattern, a part of its name."""
+    source = {
+        "fileSet": {"@id": file_set},
+        "extract": {"fileProperty": "filename" if in_name else "content"},
+    } | ({"transform": {"regex": in_name}} if in_name else {})
+    return _node("Field", name, description=meaning, dataType="sc:Text", source=source)
+
+
+def _node(kind: str, name: str, **properties: Any) -> dict[str, Any]:
+    return {"@type": f"cr:{kind}", "@id": name, "name": name, **properties}

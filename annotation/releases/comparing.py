@@ -1,0 +1,34 @@
+"""What changed from one release to another."""
+
+from typing import Any
+
+from annotation.releases.gold import id_order
+from annotation.releases.models import Release
+from kwtweet.text.normalise import distinct
+
+
+def compare(old: Release, new: Release) -> dict[str, Any]:
+    """Posts that were added, removed or changed. Keywords are compared in their normal form."""
+    before, after = dict(old.read("items")), dict(new.read("items"))
+    counts = dict.fromkeys(["added", "removed", "changed", "unchanged"], 0)
+    changes = []
+    for post in sorted(before.keys() | after.keys(), key=id_order):
+        gained, lost = _difference(before.get(post, []), after.get(post, []))
+        if post not in before or post not in after:
+            change = "added" if post in after else "removed"
+        else:
+            change = "changed" if gained or lost else "unchanged"
+        counts[change] += 1
+        if change != "unchanged":
+            changes.append({"id": post, "change": change, "gained": gained, "lost": lost})
+    return {"old": old.name, "new": new.name, **counts, "posts": changes}
+
+
+def _difference(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
+    if before == after:
+        return [], []
+    old, new = distinct(before), distinct(after)
+    return (
+        [keyword for form, keyword in new.items() if form not in old],
+        [keyword for form, keyword in old.items() if form not in new],
+    )

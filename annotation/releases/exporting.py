@@ -1,0 +1,93 @@
+"""Gold as a table, a release with its texts, and a data set's figures."""
+
+import io
+from typing import Any
+
+from annotation.agreement.reports import posts_state
+from annotation.corpus.exporting import POST_COLUMNS, Export
+from annotation.corpus.models import Post
+from annotation.corpus.readers.records import KeywordRecord
+from annotation.projects.models import Project
+from annotation.releases.archive.contents import folder_name
+from annotation.releases.archive.writer import with_texts
+from annotation.releases.figures.report import describe
+from annotation.releases.gold import gold_state, post_records, project_gold, release_gold
+from annotation.releases.models import Release
+from annotation.tagging.models import Answer
+from kwtweet.jobs.control import Call
+from kwtweet.jobs.latest import Work, attach
+from kwtweet.jobs.models import Job
+from kwtweet.tables import TableFormat
+
+PRIVATE = "It holds the posts' texts. Keep it within your team, unless you hold the rights to them."
+ROWS_SHOWN = 60
+
+
+def gold_export(project: Project, release: Release | None) -> Export:
+    gold = _gold(project, release)
+    rows = ((*(getattr(each.post, name) for name in POST_COLUMNS), each.keywords) for each in gold)
+    return Export((*POST_COLUMNS, "keywords"), rows, gold.__len__)
+
+
+def private_archive(release: Release) -> bytes:
+    texts = {record.post.id: record.post.text for record in release_gold(release).records}
+    return with_texts(release.archive(), texts)
+
+
+def figures(project: Project, release: Release | None) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """Of a release's posts, or of the project's whole sample and its gold as it stands."""
+    gold = _gold(project, release)
+    if release:
+        posts, by_model = [record.post for record in gold], release.is_model_labelled
+    else:
+        aside = [Post.Status.UNSAMPLED, Post.Status.WITHDRAWN, Post.Status.CHECK]
+        sample = post_records(project.posts.exclude(status__in=aside).order_by("pk"))
+        posts = list({post.id: post for post in (*sample, *(r.post for r in gold))}.values())
+        by_model = Answer.objects.counted(project).filter(member__is_model=True).exists()
+    report, files = describe(posts, gold)
+    return report | {"is_model_labelled": by_model}, files
+
+
+def gold_table_work(project: Project, release: Release | None, kind: TableFormat) -> Work:
+    return _work(project, release, "Export gold", "gold_table_job", kind=str(kind))
+
+
+def private_archive_work(release: Release) -> Work:
+    return _work(release.project, release, "Private copy with texts", "private_archive_job")
+
+
+def figures_work(project: Project, release: Release | None) -> Work:
+    return _work(project, release, "Draw the figures", "figures_job")
+
+
+def gold_table_job(job: Job, release: int | None, kind: str) -> None:
+    found = job.project.releases.filter(pk=release).first()
+    name = folder_name(found.name if found else job.project.slug)
+    gold_export(job.project, found).write(file := io.BytesIO(), kind)
+    attach(job, {f"{name}-gold.{kind}": file.getvalue()})
+
+
+def private_archive_job(job: Job, release: int) -> None:
+    found = job.project.releases.get(pk=release)
+    attach(job, {f"{folder_name(found.name)}-PRIVATE-with-texts.zip": private_archive(found)})
+
+
+def figures_job(job: Job, release: int | None) -> dict[str, Any]:
+    report, files = figures(job.project, job.project.releases.filter(pk=release).first())
+    attach(job, files)
+    for figure in report["figures"]:
+        if rows := figure.get("rows"):
+            figure |= {"rows": rows[:ROWS_SHOWN], "total_rows": len(rows)}
+    return report
+
+
+def _gold(project: Project, release: Release | None) -> list[KeywordRecord]:
+    return (release_gold(release) if release else project_gold(project)).records
+
+
+def _work(project: Project, release: Release | None, title: str, job: str, **more: str) -> Work:
+    def state() -> object:
+        return posts_state(project.posts.all()) if release else gold_state(project)
+
+    call = Call(f"{__name__}.{job}", {"release": release and release.pk, **more})
+    return Work(project, title, call, state)

@@ -1,0 +1,174 @@
+"""What the gold keywords and the hashtags look like."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain
+
+from annotation.corpus.readers.records import KeywordRecord, PostRecord
+from annotation.releases.figures.clouds import cloud, draw_clouds
+from annotation.releases.figures.figure import Figure, Lacking
+from kwtweet import charts
+from kwtweet.text.normalise import distinct, normalise
+from kwtweet.text.occurrence import absent_keywords
+from kwtweet.text.tokens import is_handle, is_hashtag, tokenise
+
+Gold = Sequence[KeywordRecord]
+Labelled = list[tuple[PostRecord, dict[str, str]]]  # each post's terms: normal form and spelling
+
+AUTHORS = 26
+WORDS = 20
+DAYS = 31
+_LONGEST = 15  # bars before the last one takes in the rest
+
+
+def keywords_per_post(gold: Gold) -> Figure:
+    written = Counter(len(record.keywords) for record in _needed(gold))
+    merged = Counter(len(distinct(record.keywords)) for record in gold)
+    series = {"As written": written, "Duplicates merged": merged}
+    counts = range(min(merged), max(written) + 1)
+    caption = f"The most common number is {_mode(written)}"
+    if written != merged:
+        caption += f" as written, and {_mode(merged)} once duplicates merge"
+    return Figure(
+        ("keywords", "posts_as_written", "posts_merged"),
+        [(count, written[count], merged[count]) for count in counts],
+        lambda: _histogram(series if written != merged else {"": merged}, "Keywords", "Posts"),
+        f"{caption}.",
+    )
+
+
+def words_per_keyword(gold: Gold) -> Figure:
+    lengths = Counter(len(form.split()) for r in _needed(gold) for form in distinct(r.keywords))
+    return Figure(
+        ("words", "keywords"),
+        [(length, lengths[length]) for length in range(1, max(lengths) + 1)],
+        lambda: _histogram({"": lengths}, "Words", "Keywords"),
+        f"{lengths[1] / lengths.total():.0%} of {lengths.total():,} keywords are a single word.",
+    )
+
+
+def gold_in_text(gold: Gold) -> Figure:
+    with_text = [r for r in _needed(gold) if r.post.text and distinct(r.keywords)]
+    if not with_text:
+        raise Lacking("No post with gold keywords has its text.")
+    counts = Counter(dict.fromkeys(["A hashtag", "A handle", "Other words", "Absent"], 0))
+    for record in with_text:
+        counts.update(_places(record))
+    shares = {place: count / counts.total() for place, count in counts.items()}
+    return Figure(
+        ("in_the_text_as", "keywords", "share"),
+        [(place, counts[place], round(share, 4)) for place, share in shares.items()],
+        lambda: charts.bar_chart(
+            list(counts), {"": list(counts.values())}, "Keywords", horizontal=True
+        ),
+        f"{shares['A hashtag']:.0%} of the gold is hashtags and {shares['Absent']:.0%} is absent "
+        f"from the text, in the {len(with_text):,} posts that have one.",
+    )
+
+
+def keyword_clouds(gold: Gold) -> Figure:
+    return _clouds(
+        [(record.post, distinct(record.keywords)) for record in _needed(gold)], "keyword"
+    )
+
+
+def hashtag_clouds(posts: Sequence[PostRecord]) -> Figure:
+    return _clouds(_tagged(posts), "hashtag")
+
+
+def top_hashtags(posts: Sequence[PostRecord]) -> Figure:
+    on_day = defaultdict(list)
+    for post, tags in _tagged(posts):
+        if post.created_at:
+            on_day[post.created_at.date().isoformat()].append(tags)
+    if not on_day:
+        raise Lacking("No post with a hashtag has a date.")
+    rows = [(day, *commonest(on_day[day], 1).popitem()) for day in sorted(on_day)]
+    shown = sorted(sorted(rows, key=lambda row: -row[2])[:DAYS])
+    return Figure(
+        ("day", "hashtag", "posts"),
+        rows,
+        lambda: charts.bar_chart(
+            [f"\u2068{charts.label(tag, 18)}\u2069 {day}" for day, tag, _ in shown],
+            {"": [count for _, _, count in shown]},
+            "Posts",
+            horizontal=True,
+        ),
+        "Days are in UTC." + f" The chart shows the top {DAYS}." * (len(rows) > DAYS),
+    )
+
+
+def _needed(gold: Gold) -> Gold:
+    if not any(distinct(record.keywords) for record in gold):
+        raise Lacking("There are no gold keywords yet.")
+    return gold
+
+
+def _mode(counts: Counter[int]) -> str:
+    """Numbers within a hundredth of the most common are level with it."""
+    level = [key for key in sorted(counts) if counts[key] >= 0.99 * max(counts.values())]
+    return " or ".join(map(str, level))
+
+
+def _histogram(series: dict[str, Counter[int]], x_label: str, y_label: str) -> bytes:
+    seen = list(chain(*series.values()))
+    single = range(min(seen), min(max(seen) + 1, min(seen) + _LONGEST))
+    names = [str(number) for number in single]
+    values = {name: [counts[number] for number in single] for name, counts in series.items()}
+    if max(seen) >= single.stop:
+        names[-1] += "+"
+        for name, counts in series.items():
+            values[name][-1] = sum(counts[number] for number in counts if number >= single[-1])
+    return charts.bar_chart(names, values, x_label, y_label)
+
+
+def _places(record: KeywordRecord) -> Iterable[str]:
+    tokens, forms = tokenise(record.post.text), distinct(record.keywords)
+    places = dict.fromkeys(absent_keywords(forms.values(), record.post.text), "Absent")
+    marked = {normalise(token): "A handle" for token in filter(is_handle, tokens)}
+    marked |= {normalise(token): "A hashtag" for token in filter(is_hashtag, tokens)}
+    return (marked.get(form) or places.get(typed, "Other words") for form, typed in forms.items())
+
+
+def hashtags(text: str) -> dict[str, str]:
+    """Each hashtag's normal form and spelling."""
+    return distinct(filter(is_hashtag, tokenise(text))) if "#" in text or "＃" in text else {}
+
+
+def _tagged(posts: Sequence[PostRecord]) -> Labelled:
+    tagged = [(post, tags) for post in posts if (tags := hashtags(post.text))]
+    if not tagged:
+        what = "a hashtag" if any(post.text for post in posts) else "its text"
+        raise Lacking(f"No post has {what}.")
+    return tagged
+
+
+def commonest(posts: Iterable[dict[str, str]], most: int) -> dict[str, int]:
+    """The terms that the most posts have, each as it was first spelled."""
+    counts: Counter[str] = Counter()
+    spellings: dict[str, str] = {}
+    for terms in posts:
+        counts.update(terms.keys())
+        for form, spelling in terms.items():
+            spellings.setdefault(form, spelling)
+    return {spellings[form]: count for form, count in counts.most_common(most)}
+
+
+def _clouds(labelled: Labelled, noun: str) -> Figure:
+    own = defaultdict(list)
+    for post, terms in labelled:
+        if post.author and terms:
+            own[post.author].append(terms)
+    busiest = sorted(own, key=lambda author: (-len(own[author]), author))[:AUTHORS]
+    counts = {"": commonest((terms for _, terms in labelled), WORDS)}
+    counts |= {author: commonest(own[author], WORDS) for author in busiest}
+    clouds = [(author or "All posts", cloud(terms)) for author, terms in counts.items()]
+    return Figure(
+        ("author", noun, "posts"),
+        [(author, *term) for author, terms in counts.items() for term in terms.items()],
+        lambda: draw_clouds(clouds),
+        f"The {WORDS} commonest, overall and for each of the busiest authors."
+        if own
+        else f"The {WORDS} commonest. No post has an author, so there are no clouds by author.",
+        {"clouds": clouds},
+    )

@@ -1,0 +1,103 @@
+"""Gold that was made elsewhere. It enters a release as it is, and stays out of agreement."""
+
+from dataclasses import replace
+
+import orjson
+from django.db import transaction
+
+from annotation.corpus.bulk import batches, insert_new
+from annotation.corpus.importing import Mode, Report
+from annotation.corpus.readers import ReadOptions, read_gold
+from annotation.corpus.readers.reading import File
+from annotation.corpus.readers.records import GoldSet, KeywordRecord, Rejected
+from annotation.corpus.storing import PostStore, post_keys
+from annotation.projects.catalogue import find_or_create_project, project_named
+from annotation.projects.models import Project
+from annotation.releases.models import ImportedGold
+from kwtweet.text.languages import LANGUAGES
+
+
+def import_gold(
+    project: Project | str,
+    file: File,
+    options: ReadOptions | None = None,
+    mode: Mode | None = None,
+    overwrite: bool = False,
+) -> Report:
+    """A project that is given by name is created if need be."""
+    gold, mode = read_gold(file, options), mode or Mode()
+    if mode.dry_run or mode.strict:
+        existing = project_named(project) if isinstance(project, str) else project
+        trial = store_gold(existing or Project(pk=0), gold, overwrite, dry_run=True)
+        if mode.dry_run:
+            return trial
+        if trial.rejected or trial.conflicts:
+            return replace(trial, imported=0, updated=0)
+    if isinstance(project, str):
+        project = find_or_create_project(project)
+    return store_gold(project, gold, overwrite)
+
+
+def store_gold(
+    project: Project, gold: GoldSet, overwrite: bool = False, dry_run: bool = False
+) -> Report:
+    """Add the gold, and any post that the project lacks."""
+    report = Report(0, 0, 0, list(gold.rejected), formats={"": "gold"}, is_stored=not dry_run)
+    _take_language(project, gold, report)
+    posts = PostStore(project, dry_run=dry_run)
+    for batch in batches(gold.records):
+        ids = [record.post.id for record in batch]
+        known = posts.known(ids)
+        stored = ImportedGold.objects.filter(post__in=post_keys(project, ids).values())
+        earlier = dict(stored.values_list("post__external_id", "keywords"))
+        usable, new = [], []
+        for record in batch:
+            post = record.post
+            if post.id in known and known[post.id].differs_from(post.text):
+                report.rejected.append(_about(record, "is already here with another text."))
+                continue
+            usable.append(post)
+            if earlier.get(post.id) == record.keywords:
+                report.duplicates += 1
+            elif post.id in earlier and not overwrite:
+                reason = "already has other gold, which was kept. Import with replace to change it."
+                report.conflicts.append(_about(record, reason))
+            else:
+                new.append(record)
+        posts.add(usable)
+        report.imported += len(new)
+        if not dry_run:
+            _write(project, new)
+    report.updated = posts.stored.updated
+    return report
+
+
+def remove_gold(project: Project) -> int:
+    """Forget all imported gold. The posts stay, and so do releases."""
+    return ImportedGold.objects.filter(post__project=project).delete()[0]
+
+
+def _take_language(project: Project, gold: GoldSet, report: Report) -> None:
+    """An empty project takes the archive's language. Any other keeps its own."""
+    if not (project.pk and gold.language) or gold.language == project.language:
+        return
+    if project.posts.exists():
+        names = LANGUAGES[gold.language], LANGUAGES[project.language]
+        reason = "The archive is in {}, but the project's language is {}, which was kept."
+        report.conflicts.append(Rejected("language.txt", 1, reason.format(*names)))
+    elif report.is_stored:
+        project.language = gold.language
+        project.save(update_fields=["language"])
+
+
+def _write(project: Project, records: list[KeywordRecord]) -> None:
+    keys = post_keys(project, (record.post.id for record in records))
+    rows = [(keys[record.post.id], orjson.dumps(record.keywords).decode()) for record in records]
+    with transaction.atomic():
+        # New rows, not updates: their keys tell `gold_state` that the gold has changed.
+        ImportedGold.objects.filter(post__in=keys.values()).delete()
+        insert_new(ImportedGold, ("post", "keywords"), rows)
+
+
+def _about(record: KeywordRecord, reason: str) -> Rejected:
+    return Rejected(record.post.file, record.post.line, f"Post {record.post.id} {reason}")

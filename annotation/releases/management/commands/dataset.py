@@ -1,0 +1,62 @@
+from pathlib import Path
+from typing import Annotated
+
+import orjson
+from typer import Argument, Option
+
+from annotation.corpus import command_options as file
+from annotation.corpus.readers import read_gold
+from annotation.projects.commands import open_project
+from annotation.releases.exporting import figures
+from annotation.releases.figures.report import describe
+from annotation.releases.gold import find_release
+from kwtweet.commands import JsonOption, KWTweetCommand
+from kwtweet.errors import InputError
+
+
+class Command(KWTweetCommand):
+    help = "Write a data set's tables and charts. On a file, this needs no database."
+
+    def handle(
+        self,
+        output: Annotated[Path, Option("--output", metavar="DIR", help="For SVG and CSV files.")],
+        gold: Annotated[Path | None, Argument(help="A .key archive or a table of gold.")] = None,
+        project: Annotated[str, Option(metavar="P", help="In place of a file.")] = "",
+        release: Annotated[str, Option(metavar="NAME", help="One of the project's.")] = "",
+        column: file.ColumnOption = None,
+        keyword_separator: file.SeparatorOption = "",
+        no_header: file.NoHeaderOption = False,
+        encoding: file.EncodingOption = "",
+        date_order: file.DateOrderOption = "",
+        timezone: file.TimezoneOption = "",
+        as_json: JsonOption = False,
+    ) -> None:
+        if bool(gold) == bool(project) or (gold and release):
+            raise InputError("Give either a gold file, or --project and perhaps --release.")
+        if gold:
+            options = file.read_options(
+                column,
+                keyword_separator=keyword_separator,
+                no_header=no_header,
+                encoding=encoding,
+                date_order=date_order,
+                timezone=timezone,
+            )
+            read = read_gold(gold, options)
+            for row in read.rejected:
+                self.note(f"{row.file}, line {row.line}: {row.reason}")
+            report, files = describe([record.post for record in read.records], read.records)
+        else:
+            found = open_project(project)
+            report, files = figures(found, find_release(found, release) if release else None)
+        if report.get("is_model_labelled"):
+            self.note("This gold comes from model-labelled answers, in whole or in part.")
+        output.mkdir(parents=True, exist_ok=True)
+        for name, content in (files | {"figures.json": orjson.dumps(report)}).items():
+            (output / name).write_bytes(content)
+        if as_json:
+            self.say_json(report)
+            return
+        for figure in report["figures"]:
+            outcome = f"not drawn. {figure['lacking']}" if figure["lacking"] else figure["caption"]
+            self.say(f"{figure['title']}: {outcome}")

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Annotated
+
+from django_typer.management import command
+from typer import Argument, Option
+
+from annotation.corpus import command_options as file
+from annotation.corpus.commands import TransferCommand
+from annotation.corpus.importing import Mode
+from annotation.projects.commands import ProjectOption, open_project
+from annotation.releases.exporting import gold_export
+from annotation.releases.gold import find_release
+from annotation.releases.importing import import_gold, remove_gold
+from kwtweet.commands import JsonOption
+from kwtweet.server.database import ensure_database
+
+
+class Command(TransferCommand):
+    help = "Import or export gold keywords."
+
+    @command(name="import")
+    def import_(
+        self,
+        path: Annotated[Path, Argument(help="A .key archive or folder, a table, or JSON Lines.")],
+        project: ProjectOption,
+        replace: Annotated[bool, Option("--replace", help="Replace earlier imports.")] = False,
+        column: file.ColumnOption = None,
+        keyword_separator: file.SeparatorOption = "",
+        no_header: file.NoHeaderOption = False,
+        encoding: file.EncodingOption = "",
+        date_order: file.DateOrderOption = "",
+        timezone: file.TimezoneOption = "",
+        strict: file.StrictOption = False,
+        dry_run: file.DryRunOption = False,
+        as_json: JsonOption = False,
+    ) -> None:
+        """Import gold that was made elsewhere. It enters releases as it is."""
+        options = file.read_options(
+            column,
+            keyword_separator=keyword_separator,
+            no_header=no_header,
+            encoding=encoding,
+            date_order=date_order,
+            timezone=timezone,
+        )
+        mode = Mode(strict=strict, dry_run=dry_run)
+        ensure_database()
+        self.report(import_gold(project, path, options, mode, replace), "post", mode, as_json)
+
+    @command()
+    def export(
+        self,
+        project: ProjectOption,
+        release: Annotated[
+            str, Option(metavar="NAME", help="Default: the gold as it stands.")
+        ] = "",
+        output: file.OutputOption = None,
+        kind: file.FormatOption = None,
+    ) -> None:
+        """Write gold, with the posts' texts, as JSON Lines, CSV or xlsx."""
+        found = open_project(project)
+        frozen = find_release(found, release) if release else None
+        self.export_to(gold_export(found, frozen), output, kind)
+
+    @command()
+    def remove(self, project: ProjectOption) -> None:
+        """Remove all imported gold. Posts, answers and releases stay."""
+        self.say(
+            f"Imported gold removed. Posts that had it: {remove_gold(open_project(project)):,}."
+        )

@@ -1,0 +1,146 @@
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+from django_typer.management import command
+from typer import Option
+
+from annotation.corpus.readers import Source
+from annotation.projects.commands import ProjectOption, open_project
+from annotation.releases import freezing
+from annotation.releases.archive import checksums
+from annotation.releases.archive.contents import LICENCES
+from annotation.releases.comparing import compare
+from annotation.releases.draft import Draft, warnings
+from annotation.releases.exporting import PRIVATE, private_archive
+from annotation.releases.gold import find_release
+from annotation.releases.models import Release
+from annotation.releases.rule import Rule
+from kwtweet.commands import JsonOption, KWTweetCommand
+from kwtweet.errors import InputError
+from kwtweet.web.links import absolute
+
+Zip = Option("--output", metavar="FILE.zip", help="Where to write the archive.")
+
+
+class Command(KWTweetCommand):
+    help = "Create, compare and verify releases."
+
+    @command()
+    def create(
+        self,
+        name: str,
+        project: ProjectOption,
+        output: Annotated[Path | None, Zip] = None,
+        min_votes: Annotated[int, Option(help="For a keyword. 1 is the union.")] = 1,
+        min_answers: Annotated[
+            int | None, Option(help="With keywords, for a post. Default: 2.")
+        ] = None,
+        reviewed_only: Annotated[bool, Option("--reviewed-only")] = False,
+        licence: Annotated[str, Option("--licence", "--license", help=", ".join(LICENCES))] = "",
+        creators: Annotated[str, Option(help="With semicolons between them.")] = "",
+        description: str = "",
+        dry_run: Annotated[bool, Option("--dry-run", help="Only say what it would hold.")] = False,
+        as_json: JsonOption = False,
+    ) -> None:
+        """Freeze the project's gold under a name."""
+        found = open_project(project)
+        rule = Rule.of(found, min_votes, min_answers, reviewed_only)
+        if dry_run:
+            self._summarise({"name": name} | Draft(found, rule).summary(), as_json)
+            return
+        if output and (output.is_dir() or not output.parent.is_dir()):
+            raise InputError(f"--output must name a file in a folder that exists, not {output}.")
+        release = freezing.create_release(
+            found, name, rule, licence=licence, creators=creators, description=description
+        )
+        if output:
+            output.write_bytes(release.archive())
+        self._summarise(_facts(release), as_json)
+
+    @command(name="list")
+    def list_(self, project: ProjectOption, as_json: JsonOption = False) -> None:
+        """List the releases, newest first."""
+        releases = open_project(project).releases.all()
+        if as_json:
+            self.say_json({"releases": [_facts(release) for release in releases]})
+            return
+        for release in releases:
+            self.say(
+                f"{release}\t{release.created_at:%Y-%m-%d}\t{release.summary['posts']:,} posts"
+            )
+
+    @command()
+    def download(
+        self,
+        name: str,
+        project: ProjectOption,
+        output: Annotated[Path, Zip],
+        with_texts: Annotated[
+            bool, Option("--with-texts", help="A private copy that adds docsutf8/.")
+        ] = False,
+    ) -> None:
+        """Write a release's archive: the same bytes every time."""
+        release = find_release(open_project(project), name)
+        output.write_bytes(private_archive(release) if with_texts else release.archive())
+        if with_texts:
+            self.note(PRIVATE)
+
+    @command()
+    def compare(
+        self, old: str, new: str, project: ProjectOption, as_json: JsonOption = False
+    ) -> None:
+        """List the posts and keywords that differ between two releases."""
+        found = open_project(project)
+        changes = compare(find_release(found, old), find_release(found, new))
+        if as_json:
+            self.say_json(changes)
+            return
+        for post in changes["posts"]:
+            keywords = [*(f"+{k}" for k in post["gained"]), *(f"-{k}" for k in post["lost"])]
+            self.say("\t".join([post["change"], post["id"], *keywords]))
+        counts = (
+            "{added:,} added, {removed:,} removed, {changed:,} changed, {unchanged:,} unchanged."
+        )
+        self.say(f"Posts: {counts.format(**changes)}")
+
+    @command()
+    def verify(self, archive: Path, as_json: JsonOption = False) -> None:
+        """Check a zip against its checksums. This needs no database."""
+        verdict = checksums.verify(Source.of_path(archive))
+        if as_json:
+            self.say_json(asdict(verdict))
+        else:
+            matched = f"All {verdict.files:,} files match. The zip's SHA-256 is {verdict.sha256}."
+            self.say("\n".join(verdict.faults) or matched)
+        if verdict.faults:
+            raise InputError(f"{archive} does not match its checksums.")
+
+    @command()
+    def publish(self, name: str, project: ProjectOption) -> None:
+        """Give a release a public page, and print its link."""
+        freezing.publish(release := find_release(open_project(project), name))
+        self.say(absolute(release.public_path))
+
+    @command()
+    def withdraw(self, name: str, project: ProjectOption) -> None:
+        """Stop offering a release. Its public page says that it was withdrawn."""
+        freezing.withdraw(release := find_release(open_project(project), name))
+        self.say(f"{release} is withdrawn.")
+
+    def _summarise(self, facts: dict[str, Any], as_json: bool) -> None:
+        for warning in warnings(facts):
+            self.note(f"Warning: {warning}")
+        if facts["model_answers"]:
+            self.note(f"{facts['model_answers']:,} of its answers are model-labelled.")
+        if as_json:
+            self.say_json(facts)
+            return
+        self.say("{name}: {posts:,} posts, {keywords:,} gold keywords.".format(**facts))
+        for row in facts["left_out"]:
+            self.say("Left out {posts:,}: {reason}.".format(**row))
+
+
+def _facts(release: Release) -> dict[str, Any]:
+    fields = ("name", "created_at", "rule", "data_hash", "sha256", "is_public")
+    return {name: getattr(release, name) for name in fields} | release.summary

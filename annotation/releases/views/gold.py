@@ -1,0 +1,69 @@
+"""Files that come in and go out: gold, and archives to verify."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
+from annotation.projects.jobs import jobs_of
+from annotation.projects.models import Project
+from annotation.projects.results import prepared_download
+from annotation.releases import exporting, uploads
+from annotation.releases.forms import ArchiveForm, ExportForm, GoldForm
+from annotation.releases.importing import remove_gold
+from annotation.releases.models import ImportedGold
+from kwtweet.web.forms import cleaned, errors_on, form_data
+from kwtweet.web.pages import paginate
+
+
+@project_page(RESEARCHERS)
+def gold_page(request: MemberRequest, project: Project) -> HttpResponse:
+    imported = ImportedGold.objects.filter(post__project=project).count()
+    return render(request, "releases/gold.html", {"form": GoldForm(), "imported": imported})
+
+
+@project_page(RESEARCHERS)
+def export(request: MemberRequest, project: Project) -> HttpResponse:
+    chosen = cleaned(ExportForm(project, request.GET))
+    release = chosen["release"]
+    back = release.get_absolute_url() if release else reverse("releases:gold", args=[project.slug])
+    work = exporting.gold_table_work(project, **chosen)
+    return prepared_download(request, work, back, exporting.PRIVATE)
+
+
+@project_page(ADMINS)
+@require_POST
+def upload(request: MemberRequest, project: Project) -> HttpResponse:
+    job = uploads.start_import(request.member, **cleaned(GoldForm(request.POST, request.FILES)))
+    return redirect("releases:imported", project.slug, job.pk)
+
+
+@project_page(ADMINS)
+def imported(request: MemberRequest, project: Project, job: int) -> HttpResponse:
+    found = get_object_or_404(project.jobs, pk=job, function=uploads.IMPORT_JOB)
+    problems = found.result["rejected"] + found.result["conflicts"] if found.result else []
+    context = {"job": found, "page": paginate(request, problems)}
+    return render(request, "releases/imported.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def remove(request: MemberRequest, project: Project) -> HttpResponse:
+    messages.success(
+        request, f"Imported gold removed. Posts that had it: {remove_gold(project):,}."
+    )
+    return redirect("releases:gold", project.slug)
+
+
+@project_page(RESEARCHERS)
+def verify(request: MemberRequest, project: Project, job: int | None = None) -> HttpResponse:
+    form = ArchiveForm(form_data(request), request.FILES or None)
+    if form.is_valid():
+        with errors_on(form):
+            started = uploads.start_verifying(request.member, **form.cleaned_data)
+            return redirect("releases:verified", project.slug, started.pk)
+    jobs = jobs_of(request.member).filter(function=uploads.VERIFY_JOB)
+    context = {"form": form, "job": job and get_object_or_404(jobs, pk=job)}
+    return render(request, "releases/verify.html", context)

@@ -1,0 +1,121 @@
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
+from annotation.projects.models import Project
+from annotation.projects.results import prepared_download, render_latest
+from annotation.releases import exporting, freezing
+from annotation.releases.archive.contents import About
+from annotation.releases.comparing import compare
+from annotation.releases.draft import preview_work, warnings
+from annotation.releases.forms import AboutForm, RuleForm, SourceForm
+from annotation.releases.models import Release
+from annotation.releases.rule import Rule
+from kwtweet.jobs.latest import Latest
+from kwtweet.web.forms import cleaned, errors_on, form_data
+from kwtweet.web.links import absolute, is_local
+from kwtweet.web.pages import download, paginate
+
+PUBLICATION = {"publish": freezing.publish, "withdraw": freezing.withdraw}
+
+
+@project_page(RESEARCHERS)
+def release_list(request: MemberRequest, project: Project) -> HttpResponse:
+    return render(
+        request, "releases/list.html", {"page": paginate(request, project.releases.all())}
+    )
+
+
+@project_page(ADMINS)
+def new_release(request: MemberRequest, project: Project) -> HttpResponse:
+    chosen = RuleForm(form_data(request) or request.GET)
+    rule = chosen.rule(project) if chosen.is_valid() else Rule.of(project)
+    earlier = project.releases.values("licence", "creators").first()
+    form = AboutForm(form_data(request), initial=earlier)
+    if form.is_valid() and chosen.is_valid():
+        with errors_on(form):
+            job = freezing.start_release(request.member, About(**form.cleaned_data), rule)
+            return redirect("releases:making", project.slug, job.pk)
+
+    def context(found: Latest) -> dict[str, Any]:
+        return {
+            "form": form,
+            "rule_form": chosen if chosen.errors else RuleForm(initial=asdict(rule)),
+            "rule": rule,
+            "summary": found.result,
+            "warnings": found.result and warnings(found.result),
+            "poll_url": f"{request.path}?{urlencode(asdict(rule))}",
+        }
+
+    return render_latest(request, "releases/new.html", preview_work(project, rule), context)
+
+
+@project_page(ADMINS)
+def making(request: MemberRequest, project: Project, job: int) -> HttpResponse:
+    found = get_object_or_404(project.jobs, pk=job, function=freezing.JOB)
+    if found.is_done:
+        return redirect("releases:release", project.slug, found.result["release"])
+    return render(request, "releases/making.html", {"job": found})
+
+
+@project_page(RESEARCHERS)
+def release_page(request: MemberRequest, project: Project, release: int) -> HttpResponse:
+    found = get_object_or_404(project.releases, pk=release)
+    link = absolute(found.public_path, request)
+    context = {
+        "release": found,
+        "summary": found.summary,
+        "warnings": warnings(found.summary),
+        "rule": Rule(**found.rule),
+        "others": project.releases.exclude(pk=found.pk).only("name", "project"),
+        "link": link,
+        "link_is_local": is_local(link),
+    }
+    return render(request, "releases/release.html", context)
+
+
+@project_page(RESEARCHERS)
+def archive(request: MemberRequest, project: Project, release: int) -> HttpResponse:
+    return archive_response(get_object_or_404(project.releases, pk=release))
+
+
+@project_page(RESEARCHERS)
+def private_archive(request: MemberRequest, project: Project, release: int) -> HttpResponse:
+    found = get_object_or_404(project.releases, pk=release)
+    work = exporting.private_archive_work(found)
+    return prepared_download(request, work, found.get_absolute_url(), exporting.PRIVATE)
+
+
+@project_page(RESEARCHERS)
+def comparison(request: MemberRequest, project: Project, release: int) -> HttpResponse:
+    found = get_object_or_404(project.releases, pk=release)
+    changes = compare(earlier_release(found, request.GET), found)
+    context = {"release": found, "changes": changes, "page": paginate(request, changes["posts"])}
+    return render(request, "releases/compare.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def publication(
+    request: MemberRequest, project: Project, release: int, action: str
+) -> HttpResponse:
+    found = get_object_or_404(project.releases, pk=release)
+    PUBLICATION[action](found)
+    messages.success(request, f"{found} is {'public' if found.is_public else 'withdrawn'}.")
+    return redirect(found)
+
+
+def archive_response(release: Release) -> HttpResponse:
+    return download(release.archive(), release.file_name, "application/zip")
+
+
+def earlier_release(release: Release, query: Any) -> Release:
+    """The one that `?release=` names, or else the one before. The first has only itself."""
+    named = cleaned(SourceForm(release.project, query))["release"]
+    return named or release.project.releases.filter(pk__lt=release.pk).first() or release
