@@ -165,7 +165,15 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 100,
     "EXCEPTION_HANDLER": "kwtweet.web.api.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "kwtweet.web.schema.Schema",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "KWTweet",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": "/api/v1(/projects/{slug})?",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],
 }
 
 USE_I18N = False
@@ -201,6 +209,10 @@ MASTODON_TOKEN: str = env.str("KWTWEET_MASTODON_TOKEN", default="")
 # How lower apps reach higher ones
 
 # Called with (project, primary keys of posts) when the text of those posts is removed.
-TEXT_REMOVAL_HOOKS: list[str] = []
+TEXT_REMOVAL_HOOKS: list[str] = [
+    "kwtweet.jobs.latest.forget",
+]
 # Called with (project) once the demo project has its posts and answers.
-DEMO_HOOKS: list[str] = []
+DEMO_HOOKS: list[str] = [
+    "annotation.releases.demo.add_release",
+]

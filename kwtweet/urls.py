@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from kwtweet.web import views
+from kwtweet.web import reference, views
 
 APPS = [
     "annotation.accounts",
@@ -19,6 +19,8 @@ APPS = [
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
+    path("api/", reference.page, name="api-reference"),
+    path("api/openapi.json", reference.document, name="openapi"),
     *(path("", include(f"{app}.urls")) for app in APPS),
 ]
 

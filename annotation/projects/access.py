@@ -68,7 +68,8 @@ def project_page(roles: Roles) -> Callable[[View], View]:
 
 
 class ProjectAPIView(GenericAPIView):
-    """A call under /api/v1/projects/<slug>/, for the `roles` that a subclass names."""
+    # A call under /api/v1/projects/<slug>/, for the `roles` that a subclass names. (A docstring
+    # here would describe every call that has none of its own.)
 
     roles: Roles = ADMINS
     member: Member

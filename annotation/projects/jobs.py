@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -75,14 +76,17 @@ class JobView(ProjectAPIView):
 
 
 class JobList(JobView, generics.ListAPIView):
-    pass
+    """The project's jobs, newest first."""
 
 
 class JobDetail(JobView, generics.RetrieveAPIView):
-    pass
+    """A job's progress, or the cause of its failure."""
 
 
 class JobAction(JobView):
+    """Cancel an active job, or retry one that failed or was cancelled."""
+
+    @extend_schema(request=None)
     def post(self, request: Request, action: str, **kwargs: Any) -> Response:
         ACTIONS[action](self.get_object())
         return Response(self.get_serializer(self.get_object()).data)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
@@ -33,9 +34,23 @@ class SkipSerializer(CallerSerializer):
     reason = serializers.ChoiceField([Skip.Reason.SKIPPED, *Skip.FLAGS], required=False)
 
 
+class LeasedPostSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    text = serializers.CharField()
+
+
+class BatchSerializer(serializers.Serializer):
+    next = LeasedPostSerializer(many=True)
+    guidelines = serializers.IntegerField(help_text="The current version.")
+    waiting = serializers.IntegerField(required=False, help_text="Posts that others hold.")
+    could_return = serializers.BooleanField(required=False)
+    paused = serializers.BooleanField(required=False)
+
+
 class OwnAnswerSerializer(serializers.ModelSerializer):
     id = serializers.CharField(source="post.external_id")
     text = serializers.CharField(source="post.text")
+    keywords = serializers.ListField(child=serializers.CharField())
 
     class Meta:
         model = Answer
@@ -54,6 +69,7 @@ class TaggingCall(ProjectAPIView):
     def act(self, **body: Any) -> Batch:
         raise NotImplementedError
 
+    @extend_schema(responses=BatchSerializer)
     def post(self, request: Request, slug: str) -> Response:
         body = self.validated()
         if body.pop("annotator", self.member.name).lower() != self.member.name.lower():
@@ -73,6 +89,8 @@ class TaggingCall(ProjectAPIView):
 
 
 class Next(TaggingCall):
+    """The few posts now leased to the caller, the one to show first."""
+
     serializer_class = CallerSerializer
 
     def act(self, **body: Any) -> Batch:
@@ -80,6 +98,8 @@ class Next(TaggingCall):
 
 
 class Annotations(TaggingCall):
+    """Store or correct an answer, and get the next posts. Sending it twice stores it once."""
+
     serializer_class = AnswerSerializer
 
     def act(self, **body: Any) -> Batch:
@@ -87,6 +107,8 @@ class Annotations(TaggingCall):
 
 
 class Skips(TaggingCall):
+    """Skip or flag a post, and get the next posts."""
+
     serializer_class = SkipSerializer
 
     def act(self, **body: Any) -> Batch:
@@ -94,6 +116,8 @@ class Skips(TaggingCall):
 
 
 class OwnAnswers(ProjectAPIView, generics.ListAPIView):
+    """The caller's own answers, newest first."""
+
     roles = TAGGERS
     serializer_class = OwnAnswerSerializer
 

@@ -1,13 +1,18 @@
+import logging
 from collections.abc import Callable
+from ipaddress import ip_address, ip_network
 
 from django.conf import settings
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from kwtweet.errors import KWTweetError
-from kwtweet.web.views import error_page
+from kwtweet.web.views import error_page, unavailable
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+logger = logging.getLogger(__name__)
 
 
 def behind_proxy(get_response: Handler) -> Handler:
@@ -15,10 +20,15 @@ def behind_proxy(get_response: Handler) -> Handler:
 
     The admin can go on using plain HTTP on loopback, so cookies are secure per request.
     """
+    proxies = [ip_network(proxy, strict=False) for proxy in settings.TRUSTED_PROXIES]
+
+    def is_proxy(address: str) -> bool:
+        # No address: it came through a Unix socket, from this machine.
+        return not address or any(ip_address(address) in network for network in proxies)
 
     def middleware(request: HttpRequest) -> HttpResponse:
         meta = request.META
-        if settings.PUBLIC_URL and meta.get("REMOTE_ADDR") in settings.TRUSTED_PROXIES:
+        if settings.PUBLIC_URL and is_proxy(meta["REMOTE_ADDR"]):
             scheme, _, public_host = settings.PUBLIC_URL.partition("://")
             forwarded = meta.get("HTTP_X_FORWARDED_FOR", "")
             if forwarded or meta.get("HTTP_HOST") == public_host:
@@ -49,4 +59,7 @@ class ErrorPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, KWTweetError):
             return error_page(request, error.status_code, str(error))
+        if isinstance(error, OperationalError):
+            logger.error("The database refused %s: %s", request.method, error)
+            return unavailable(request)
         return None

@@ -4,6 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 
 _HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
 
@@ -20,6 +21,18 @@ def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
         return JsonResponse({"detail": message}, status=status)
     context = {"heading": _HEADINGS.get(status, "That did not work"), "message": message}
     return render(request, "error.html", context, status=status)
+
+
+def unavailable(request: HttpRequest) -> HttpResponse:
+    message = (
+        "Nothing was saved: the database is not answering, or its disk is full. "
+        "Try again in a moment, or tell whoever runs this site."
+    )
+    if request.path.startswith("/api/"):
+        return error_page(request, 503, message)
+    # Drawn without the request, since finding its user would need the database.
+    context = {"heading": "The database is not available", "message": message}
+    return HttpResponse(render_to_string("error.html", context), status=503)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

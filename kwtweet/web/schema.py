@@ -1,0 +1,24 @@
+"""What the OpenAPI document says of every call, without each view repeating it."""
+
+import re
+from typing import Any
+
+from drf_spectacular.openapi import AutoSchema
+from drf_spectacular.utils import OpenApiParameter
+
+# Either `detail`, or a list of messages under each field at fault.
+_FAILURE = {"type": "object", "properties": {"detail": {"type": "string"}}}
+
+
+class Schema(AutoSchema):
+    def get_override_parameters(self) -> list[Any]:
+        untyped = re.findall(r"<(\w+)>", self.path_regex)
+        return [OpenApiParameter(name, str, OpenApiParameter.PATH) for name in untyped]
+
+    def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
+        operation = super().get_operation(*args, **kwargs)
+        if operation:
+            content = {"application/json": {"schema": _FAILURE}}
+            operation["responses"]["4XX"] = {"description": "Refused", "content": content}
+            operation["x-roles"] = [str(role) for role in getattr(self.view, "roles", ())]
+        return operation
