@@ -1,0 +1,1 @@
+"""From seed terms and labelled posts to a tested query. No Django."""

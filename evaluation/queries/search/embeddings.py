@@ -1,0 +1,102 @@
+"""Word vectors, trained on the user's posts or read from a file, and the seeds' neighbours."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypedDict
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import svds
+
+from evaluation.queries.search.index import Index, Mask, Numbers
+from evaluation.queries.search.mining import common_tokens
+from evaluation.queries.search.options import Options
+from evaluation.queries.search.terms import inclusions, never_occur, tokens_of
+from kwtweet.errors import InputError
+
+DIMENSIONS = 50
+MAX_WORDS = 5000
+CONTEXT_SMOOTHING = 0.75
+
+
+class Neighbour(TypedDict):
+    term: str
+    seed: str
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Vectors:
+    terms: Sequence[str]
+    values: Numbers
+    offered: Mask  # the others only serve to place a seed
+
+    def neighbours(self, options: Options) -> list[Neighbour]:
+        """The terms nearest to each seed by cosine. A phrase lies at the mean of its words."""
+        lengths = np.linalg.norm(self.values, axis=1)
+        found: dict[str, Neighbour] = {}
+        for seed in inclusions(options.seeds):
+            words = self._known_words(seed)
+            point = self.values[[self._rows[word] for word in words]].sum(axis=0)
+            cosines = self.values @ point / np.maximum(lengths * np.linalg.norm(point), 1e-12)
+            order = np.argsort(-cosines.round(6), kind="stable")
+            close = order[(self.offered & (cosines > 1e-6))[order]]
+            spare = options.neighbours + len(options.seeds) + len(words) + 20 * len(options.ban)
+            terms = options.allowed([self.terms[row] for row in close[:spare]])
+            fresh = [term for term in terms if term not in (*options.seeds, *words)]
+            for term in fresh[: options.neighbours]:
+                cosine = round(float(cosines[self._rows[term]]), 3)
+                found.setdefault(term, Neighbour(term=term, seed=seed, similarity=cosine))
+        return list(found.values())
+
+    def unplaced(self, seeds: Sequence[str]) -> list[str]:
+        return [seed for seed in inclusions(seeds) if not self._known_words(seed)]
+
+    def _known_words(self, seed: str) -> list[str]:
+        words = [seed] if seed in self._rows else tokens_of(seed)[0]
+        return [word for word in words if word in self._rows]
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {term: row for row, term in enumerate(self.terms)}
+
+
+def expand(index: Index, options: Options) -> list[Neighbour]:
+    """The seeds' neighbours in vectors trained on all these posts, which need no labels."""
+    vectors = train_vectors(index, np.ones(index.size, dtype=bool), options)
+    if neighbours := vectors.neighbours(options):
+        return neighbours
+    if vectors.unplaced(options.seeds) == inclusions(options.seeds):
+        raise InputError(never_occur(inclusions(options.seeds), f"{index.size:,} posts"))
+    raise InputError(f"The {index.size:,} posts are too few to find the seeds' neighbours in.")
+
+
+def train_vectors(index: Index, posts: Mask, options: Options) -> Vectors:
+    """Positive pointwise mutual information of words that share a post, reduced by SVD."""
+    least = int(np.clip(posts.sum() // 250, 2, 20))  # a rarer word would collect next to nothing
+    common = common_tokens(index, posts, options.language, least, MAX_WORDS)
+    offered = [index.tokens[number] for number in common if not index.is_tag[number]]
+    seed_words = tokens_of(" ".join(inclusions(options.seeds)))[0]
+    present = [word for word in seed_words if posts[index.posts_with(word)].any()]
+    words = list(dict.fromkeys([*offered, *present]))
+    if len(words) < 3:
+        return Vectors(words, np.zeros((len(words), 1)), np.zeros(len(words), dtype=bool))
+    hits = index.hits(words)[:, posts]
+    ppmi = _ppmi(sparse.coo_array(hits @ hits.T))
+    if len(words) <= 4 * DIMENSIONS or not ppmi.count_nonzero():
+        values = ppmi.toarray()
+    else:
+        start = np.random.default_rng(options.seed).standard_normal(len(words))
+        left, singular, _ = svds(ppmi, DIMENSIONS, tol=1e-2, v0=start)
+        values = left * np.sqrt(singular)
+    return Vectors(words, values, np.arange(len(words)) < len(offered))
+
+
+def _ppmi(together: sparse.coo_array) -> sparse.csr_array:
+    # The diagonal stays, so that words are also near those they are written with.
+    rows, columns, counts = together.row, together.col, together.data
+    totals = np.bincount(rows, counts, minlength=together.shape[0])
+    contexts = totals**CONTEXT_SMOOTHING
+    pmi = np.log(counts * contexts.sum() / (totals[rows] * contexts[columns]))
+    return sparse.csr_array((np.maximum(pmi, 0), (rows, columns)), shape=together.shape)
