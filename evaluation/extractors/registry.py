@@ -30,6 +30,7 @@ def _own(name: str, target: str, summary: str, **traits: bool) -> Method:
 
 BUILT_IN = [
     _own("tweet", "tweet:Tweet", "Names and noun phrases first, by a rule made for posts"),
+    _own("learned", "learned:Learned", "A ranker that learns from gold keywords", trainable=True),
     _own("yake", "yake:Yake", "The yake library, at the thesis's settings"),
     _own("yake-short", "yake_rescored:YakeShort", "YAKE without frequency and sentence spread"),
     _own("yake-rescored", "yake_rescored:YakeRescored", "YAKE's ablations", listed=False),

@@ -1,6 +1,6 @@
 """A batch's words as columns. Python looks at each distinct token once; numpy does the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import Any
 
@@ -30,14 +30,14 @@ class Words:
         self.place = np.arange(len(self.post)) - np.array(bounds)[self.post]
 
         spelling, tag, key, shape, role, zipf, letters, is_stop = zip(*self.distinct, strict=True)
-        self.spelling = self._spread(spelling, object)
-        self.usual_tag = self._spread(tag, np.int8)
-        self.key = self._spread(key, np.uint64)
-        self.shape = self._spread(shape, np.int8)
-        self.role = self._spread(role, np.int8)
-        self.zipf = self._spread(zipf, float)
-        self.letters = self._spread(letters, float)
-        self.is_listed_stop = self._spread(is_stop, bool)
+        self.spelling = self.spread(spelling, object)
+        self.usual_tag = self.spread(tag, np.int8)
+        self.key = self.spread(key, np.uint64)
+        self.shape = self.spread(shape, np.int8)
+        self.role = self.spread(role, np.int8)
+        self.zipf = self.spread(zipf, float)
+        self.letters = self.spread(letters, float)
+        self.is_listed_stop = self.spread(is_stop, bool)
 
         self.tag = _tags_in_context(self.usual_tag)
         self.opens_sentence = (self.role != Role.POSSESSIVE) & among(
@@ -53,7 +53,8 @@ class Words:
         """For each word, the sum over its post."""
         return np.bincount(self.post, values, self.posts)[self.post]
 
-    def _spread(self, values: tuple[Any, ...], dtype: type) -> Column:
+    def spread(self, values: Sequence[Any], dtype: type) -> Column:
+        """A column, from a value for each distinct word."""
         return np.array(values, dtype)[self.number]
 
     def _names(self) -> Column:

@@ -1,0 +1,113 @@
+"""A small neural network that gives each candidate its chance of being a keyword.
+
+It is fitted here because scikit-learn's cannot compare a post's candidates with one another.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from evaluation.extractors.tweet.words import Column
+
+MEMBERS = 4  # networks fitted apart and averaged, since one alone is noisy
+UNITS = 64
+STEPS = 600
+ROWS_A_STEP = 600  # about; a step takes whole posts
+LEARNING_RATE = 0.005
+DROPOUT = 0.2
+DECAY = 5  # the L2 penalty, beside the loss summed over all rows
+RANKING_SHARE = 0.75  # of the loss; the rest keeps the scores close to chances
+_LEAST_SCALE = 0.3  # so that a rare flag is not blown up
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer. The last row of each array of weights is its bias."""
+
+    hidden: Column
+    output: Column
+
+    def chances(self, table: Column) -> Column:
+        layer = np.maximum(table @ self.hidden[:-1] + self.hidden[-1], 0)
+        return _sigmoid((layer @ self.output[:-1] + self.output[-1]).astype(float))
+
+
+def fit(table: Column, is_gold: Column, post: Column, seed: int) -> Network:
+    """The rows of a post must be together. `table` is overwritten."""
+    mean = table.mean(0, dtype=float).astype(np.float32)
+    table -= mean
+    scale = np.maximum(np.sqrt(np.square(table).mean(0)), _LEAST_SCALE)
+    table /= scale
+    members = [
+        _fit_member(table, is_gold.astype(np.float32), post, np.random.default_rng([seed, number]))
+        for number in range(MEMBERS)
+    ]
+    # The scaling and the averaging both fold into the weights of one wider network.
+    weights = np.hstack([member.hidden[:-1] for member in members]) / scale[:, None]
+    biases = np.hstack([member.hidden[-1] for member in members]) - mean @ weights
+    outputs = np.array([member.output for member in members]) / MEMBERS
+    return Network(np.vstack([weights, biases]), np.append(outputs[:, :-1], outputs[:, -1].sum()))
+
+
+def _fit_member(table: Column, gold: Column, post: Column, random: np.random.Generator) -> Network:
+    """Adam, with dropout on inputs and units, and a learning rate that falls to zero."""
+    columns = table.shape[1]
+    hidden = random.normal(0, 0.5 / columns**0.5, (columns + 1, UNITS)).astype(np.float32)
+    output = random.normal(0, 0.05, UNITS + 1).astype(np.float32)
+    output[-1] = -1.5  # most candidates are no keywords
+    moments = [np.zeros((2, *weights.shape), np.float32) for weights in (hidden, output)]
+
+    def kept(*shape: int) -> Column:
+        return (random.random(shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
+
+    for step, (rows, sizes) in enumerate(_steps(post, random), 1):
+        inputs = table[rows] * kept(len(sizes), columns).repeat(sizes, 0)
+        layer = inputs @ hidden[:-1] + hidden[-1]
+        gate = (layer > 0) * kept(len(rows), UNITS)
+        layer *= gate
+        errors = _errors(layer @ output[:-1] + output[-1], gold[rows], sizes)
+        back = np.outer(errors, output[:-1]) * gate
+        slopes = np.vstack([inputs.T @ back, back.sum(0)]), np.append(errors @ layer, errors.sum())
+
+        rate = LEARNING_RATE * min(step / 10, 1 - step / STEPS) * (1 - 0.99**step) ** 0.5
+        for weights, slope, (mean, square) in zip((hidden, output), slopes, moments, strict=True):
+            slope[:-1] += DECAY / len(table) * weights[:-1]
+            mean += 0.1 * (slope - mean)
+            square += 0.01 * (slope**2 - square)
+            weights -= rate * mean / (np.sqrt(square) + 1e-7)
+    return Network(hidden, output)
+
+
+def _steps(post: Column, random: np.random.Generator) -> Iterator[tuple[Column, Column]]:
+    """For each step, the rows of a few posts, and how many rows each of those has."""
+    _, starts, sizes = np.unique(post, return_index=True, return_counts=True)
+    drawn = STEPS * max(1, round(ROWS_A_STEP / sizes.mean()))
+    order = np.concatenate([random.permutation(len(sizes)) for _ in range(drawn // len(sizes) + 1)])
+    for posts in order[:drawn].reshape(STEPS, -1):
+        taken = sizes[posts]
+        yield (
+            np.repeat(starts[posts] - taken.cumsum() + taken, taken) + np.arange(taken.sum()),
+            taken,
+        )
+
+
+def _errors(logits: Column, gold: Column, sizes: Column) -> Column:
+    """The slope of the loss at each logit."""
+    starts = sizes.cumsum() - sizes
+    # How many keywords a post got is mostly down to who tagged it, and does not bear on their
+    # order. So shift each post's logits, by Newton's method, until they expect that many.
+    shifted = logits.copy()
+    for _ in range(3):
+        chances = _sigmoid(shifted)
+        short = np.add.reduceat(gold - chances, starts)
+        spread = np.add.reduceat(chances * (1 - chances), starts) + 0.3
+        shifted += (short / spread).clip(-1.5, 1.5).repeat(sizes)
+    errors = RANKING_SHARE * _sigmoid(shifted) + (1 - RANKING_SHARE) * _sigmoid(logits) - gold
+    # As in MAP, a keyword counts for less where the post has many.
+    weights = 1 / np.maximum(np.add.reduceat(gold, starts), 1).repeat(sizes)
+    return errors * weights / weights.sum()
+
+
+def _sigmoid(logits: Column) -> Column:
+    return 0.5 + 0.5 * np.tanh(logits / 2)
