@@ -56,11 +56,11 @@ def chart(
     draw: Callable[["Axes"], object], x_label: str = "", y_label: str = "", height: float = 3.2
 ) -> bytes:
     """Whatever `draw` puts on the axes. Pass users' text through `label`, and use `COLOURS`."""
-    from matplotlib import cycler, style
+    from matplotlib import rcsetup, style
     from matplotlib.figure import Figure
 
     svg = io.StringIO()
-    colours = {"axes.prop_cycle": cycler(color=COLOURS)}
+    colours = {"axes.prop_cycle": rcsetup.cycler(color=COLOURS)}
     with style.context(["default", _STYLE | colours]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure((WIDTH, height), layout="constrained")

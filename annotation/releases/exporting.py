@@ -61,7 +61,7 @@ def figures_work(project: Project, release: Release | None) -> Work:
 
 
 def gold_table_job(job: Job, release: int | None, kind: str) -> None:
-    found = job.project.releases.filter(pk=release).first()
+    found = _release(job, release)
     name = folder_name(found.name if found else job.project.slug)
     gold_export(job.project, found).write(file := io.BytesIO(), kind)
     attach(job, {f"{name}-gold.{kind}": file.getvalue()})
@@ -73,12 +73,16 @@ def private_archive_job(job: Job, release: int) -> None:
 
 
 def figures_job(job: Job, release: int | None) -> dict[str, Any]:
-    report, files = figures(job.project, job.project.releases.filter(pk=release).first())
+    report, files = figures(job.project, _release(job, release))
     attach(job, files)
     for figure in report["figures"]:
         if rows := figure.get("rows"):
             figure |= {"rows": rows[:ROWS_SHOWN], "total_rows": len(rows)}
     return report
+
+
+def _release(job: Job, pk: int | None) -> Release | None:
+    return job.project.releases.get(pk=pk) if pk else None
 
 
 def _gold(project: Project, release: Release | None) -> list[KeywordRecord]:

@@ -50,7 +50,9 @@ class AboutForm(forms.Form):
 class SourceForm(forms.Form):
     """Whose gold: a release's, or the project's as it stands."""
 
-    release = forms.ModelChoiceField(None, required=False, empty_label="The project as it stands")
+    release: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, required=False, empty_label="The project as it stands"
+    )
 
     def __init__(self, project: Project, data: Any) -> None:
         super().__init__(data)
@@ -62,7 +64,7 @@ class ExportForm(SourceForm):
         choices=[(kind, kind) for kind in TableFormat],
         coerce=TableFormat,
         required=False,
-        empty_value=TableFormat.JSONL,  # type: ignore[arg-type]
+        empty_value=TableFormat.JSONL,
     )
 
 

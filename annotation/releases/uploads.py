@@ -41,7 +41,7 @@ def verify_job(job: Job, upload: int) -> dict[str, Any]:
 
 def _start(member: Member, file: UploadedFile, verb: str, function: str, **more: Any) -> Job:
     check_size(file.size or 0, MAX_UPLOAD, "The file")
-    stored = keep_file(member.project, file.name or "upload", file)  # type: ignore[arg-type]
+    stored = keep_file(member.project, file.name or "upload", file)
     return start(
         Call(function, {"upload": stored.pk, **more}),
         project=member.project,

@@ -37,7 +37,7 @@ def new_release(request: MemberRequest, project: Project) -> HttpResponse:
     chosen = RuleForm(form_data(request) or request.GET)
     rule = chosen.rule(project) if chosen.is_valid() else Rule.of(project)
     earlier = project.releases.values("licence", "creators").first()
-    form = AboutForm(form_data(request), initial=earlier)
+    form = AboutForm(form_data(request), initial=dict(earlier or {}))
     if form.is_valid() and chosen.is_valid():
         with errors_on(form):
             job = freezing.start_release(request.member, About(**form.cleaned_data), rule)

@@ -1,0 +1,151 @@
+"""Releases through pages, the API and commands."""
+
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.releases.freezing import create_release, publish
+from annotation.releases.rule import Rule
+from annotation.review import decisions
+from kwtweet.errors import InputError
+
+PAGES = "/projects/harbour/releases/"
+API = f"/api/v1{PAGES}"
+
+
+def test_an_admin_previews_creates_and_downloads(admin, posts, client_of, run_jobs, unzip):
+    client = client_of(admin)
+    client.get(f"{PAGES}new/", {"min_votes": 2})
+    run_jobs()
+    preview = client.get(f"{PAGES}new/", {"min_votes": 2}).text
+    assert "No keyword has 2 votes" in preview
+    assert "cannot be hydrated from any network" in preview
+
+    form = {"name": "<b>v1</b>", "min_votes": 2, "description": "<script>*x*"}
+    waiting = client.post(f"{PAGES}new/", form, format="multipart").url
+    assert "Create the release" in client.get(waiting).text
+    run_jobs()
+    page = client.get(waiting, follow=True).text
+    assert "&lt;script&gt;*x*" in page
+    assert "<b>" not in page
+    files = unzip(client.get(f"{client.get(waiting).url}archive/").content)
+    assert (files["ids.txt"], files["keys/1.key"]) == ("1\n", "Ferry\npier\n")
+    assert "already a release" in client.post(f"{PAGES}new/", form, format="multipart").text
+
+
+def test_a_preview_follows_review(admin, posts, client_of, run_jobs):
+    def included():
+        client_of(admin).get(f"{API}preview/")
+        run_jobs()
+        return client_of(admin).get(f"{API}preview/").json()["result"]["posts"]
+
+    assert included() == 2
+    step = decisions.withdraw(admin, posts[0])
+    assert included() == 1
+    decisions.undo(admin, step)
+    assert included() == 2
+
+
+def test_the_api_creates_for_admins_only(admin, researcher, posts, client_of, run_jobs):
+    assert client_of(researcher).post(API, {"name": "v1"}).status_code == 403
+    client = client_of(admin)
+    for body in ({}, [], {"name": "v1", "min_votes": 0}, {"name": "v1", "licence": "x"}):
+        assert client.post(API, body).status_code == 400
+    job = client.post(API, {"name": "v1", "min_answers": 1}).json()
+    run_jobs()
+    pk = client.get(f"{API}jobs/{job['id']}/").json()["result"]["release"]
+    (listed,) = client_of(researcher).get(API).json()["results"]
+    assert (listed["id"], listed["summary"]["posts"], listed["public_url"]) == (pk, 4, None)
+    assert len(client.get(f"{API}{pk}/archive/").content) == listed["size"]
+    assert "/releases/" in client.post(f"{API}{pk}/publish/").json()["public_url"]
+
+
+def test_only_a_published_release_is_public(project, admin, posts, client, client_of):
+    release = create_release(project, "v1")
+    urls = [release.public_path, f"{release.public_path}download/"]
+
+    def after(action):
+        client_of(admin).post(f"{release.get_absolute_url()}{action}/")
+        return [client.get(url).status_code for url in urls]
+
+    assert after("withdraw") == [404, 404]
+    assert after("publish") == [200, 200]
+    assert client.get(urls[1]).content == release.archive()
+    assert after("withdraw") == [410, 410]
+    assert "was withdrawn" in client.get(urls[0]).text
+    publish(release)
+    assert client.get(urls[0]).status_code == 200
+
+
+def test_two_releases_are_compared(project, admin, posts, client_of, command):
+    old = create_release(project, "old")
+    decisions.rule_on_keyword(admin, posts[1], "correct", "fery", "ferry")
+    decisions.rule_on_keyword(admin, posts[1], "correct", "leaves", "Leaves")
+    decisions.withdraw(admin, posts[0])
+    decisions.withdraw(admin, posts[4])
+    new = create_release(project, "new", Rule(min_answers=1))
+    changes = [
+        {"id": "1", "change": "removed", "gained": [], "lost": ["Ferry", "pier", "north pier"]},
+        {"id": "2", "change": "changed", "gained": ["ferry"], "lost": ["fery"]},
+        {"id": "3", "change": "added", "gained": ["ferry"], "lost": []},
+    ]
+    arguments = ("release", "compare", "old", "new", "--project", "harbour")
+    assert json.loads(command(*arguments, "--json"))["posts"] == changes
+    assert "changed\t2\t+ferry\t-fery" in command(*arguments)
+    client = client_of(admin)
+    assert client.get(f"{API}{new.pk}/compare/").json()["results"] == changes
+    assert "− <bdi>fery" in client.get(f"{PAGES}{new.pk}/compare/", {"release": old.pk}).text
+
+
+def test_the_commands(project, posts, command, tmp_path, capsys):
+    def release(*arguments):
+        return command("release", *arguments, "--project", "harbour")
+
+    assert "Left out 1: No answers." in release("create", "v1", "--dry-run")
+    with pytest.raises(InputError, match="folder that exists"):
+        release("create", "v1", "--output", tmp_path / "no/v1.zip")
+    assert release("list") == ""
+    release("create", "v1", "--output", tmp_path / "a.zip")
+    assert "cannot be hydrated" in capsys.readouterr().err
+    release("download", "v1", "--output", tmp_path / "b.zip")
+    assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.zip").read_bytes()
+    assert "All 13 files match" in command("release", "verify", tmp_path / "a.zip")
+    (tmp_path / "b.zip").write_bytes((tmp_path / "a.zip").read_bytes().replace(b"fery", b"fary"))
+    with pytest.raises(InputError, match="does not match"):
+        command("release", "verify", tmp_path / "b.zip")
+    assert release("publish", "v1").strip().endswith(project.releases.get().public_path)
+    release("withdraw", "v1")
+    assert json.loads(release("list", "--json"))["releases"][0]["is_public"] is False
+
+
+def test_an_uploaded_archive_is_verified_and_imported(project, admin, posts, client_of, run_jobs):
+    archive, client = create_release(project, "v1").archive(), client_of(admin)
+
+    def upload(url, content=archive):
+        body = {"file": SimpleUploadedFile("v1.zip", content)}
+        reply = client.post(url, body, format="multipart")
+        run_jobs()
+        return client.get(reply.get("Location") or f"{API}jobs/{reply.json()['id']}/")
+
+    assert "<bdi>v1</bdi>, byte for byte" in upload(f"{PAGES}verify/").text
+    assert upload(f"{API}verify/").json()["result"]["release"] == "v1"
+    assert "<dt>Imported</dt><dd>2</dd>" in upload(f"{PAGES}gold/import/").text
+    assert upload("/api/v1/projects/harbour/gold/import/").json()["result"]["duplicates"] == 2
+    assert not project.stored_files.exists()
+    assert "cut short" in upload(f"{PAGES}verify/", b"PK").text
+
+
+def test_exports_with_texts_are_jobs(project, researcher, posts, client_of, run_jobs, unzip):
+    release, client = create_release(project, "v1"), client_of(researcher)
+
+    def fetch(url):
+        assert client.get(url).status_code == 202
+        run_jobs()
+        return client.get(client.get(url).json()["files"][0])
+
+    private = fetch(f"{API}{release.pk}/with-texts/")
+    assert "v1-PRIVATE-with-texts.zip" in private["Content-Disposition"]
+    assert unzip(private.content)["docsutf8/1.txt"] == posts[0].text
+    table = fetch(f"/api/v1/projects/harbour/gold/?release={release.pk}")
+    assert json.loads(table.text.splitlines()[1])["keywords"] == ["fery", "leaves"]
