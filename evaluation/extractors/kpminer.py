@@ -31,4 +31,4 @@ class KPMiner(Extractor):
         frequency, posts = document_frequencies(batch, candidates)
         # A phrase is taken to occur in no other document.
         weight = np.where(is_phrase, boost * idf(frequency * 0, posts), idf(frequency, posts))
-        return candidates.ranked(count * weight, top, keep)
+        return candidates.ranked(count.astype(float) * weight, top, keep)

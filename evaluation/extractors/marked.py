@@ -26,7 +26,7 @@ class HashtagsAndUsers(Extractor):
     def extract(self, batch: Batch, top: int) -> list[Ranking]:
         rankings = []
         for tokens in batch.shared(marked_tokens):
-            names = list(distinct(token[1:] for token in tokens if self.takes(token)).values())
+            names = list(distinct(filter(self.takes, tokens)).values())
             rankings.append([(name, 1 / rank) for rank, name in enumerate(names[:top], 1)])
         return rankings
 

@@ -1,10 +1,33 @@
-"""Run a method so that one bad post costs only that post."""
+"""Run a method a block at a time, so that one bad post costs only that post."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
 from evaluation.extractors.base import Ranker, Ranking
 from evaluation.extractors.batch import Batch
 from kwtweet.errors import KWTweetError
+
+T = TypeVar("T")
+
+# In characters: about 600 tweets, and about 25,000 for methods that need a corpus.
+SMALL_BLOCK, CORPUS_BLOCK = 60_000, 2_500_000
+_PER_ITEM = 10  # so that empty texts fill a block too
+
+
+def blocks(items: Iterable[T], text: Callable[[T], str], characters: int) -> Iterator[list[T]]:
+    """Lists of at least that many characters. What is left over joins the last of them."""
+    full: list[T] = []
+    filling: list[T] = []
+    size = 0
+    for item in items:
+        filling.append(item)
+        size += len(text(item)) + _PER_ITEM
+        if size >= characters:
+            if full:
+                yield full
+            full, filling, size = filling, [], 0
+    if full or filling:
+        yield full + filling
 
 
 def extract_each(ranker: Ranker, batch: Batch, top: int) -> Sequence[Ranking | Exception]:

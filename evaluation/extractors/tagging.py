@@ -65,7 +65,7 @@ def _token(
     tag = NOUN if sigil else word_class(name, is_stop)
     is_handle = sigil in ("@", "＠")
     return Token(
-        name,
+        spelling,
         stem(form),
         tag,
         is_content=len(form) > 1 and not is_stop and not is_handle,

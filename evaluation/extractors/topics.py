@@ -13,8 +13,8 @@ from evaluation.extractors.graphs import GraphExtractor, pairs, undirected
 from evaluation.extractors.tagging import words as batch_words
 from evaluation.extractors.words import Ints, first_seen
 
-# Every pair of a text's phrases is an edge. This many is a text of about 15,000 words.
-MOST_PHRASES = 4000
+# Every pair of a text's phrases is an edge. This many is a text of about 20,000 words.
+MOST_PHRASES = 5000
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """When a predicted keyword counts as a gold one."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 from functools import lru_cache
 
@@ -29,3 +29,9 @@ def match_key(match: Match, language: str = "en") -> Key:
 def keys(keywords: Iterable[str], key: Key) -> list[str]:
     """Each distinct keyword's key, in order. A keyword that comes to nothing is dropped."""
     return list(filter(None, dict.fromkeys(map(key, keywords))))
+
+
+def spellings(keywords: Sequence[str], key: Key) -> dict[str, str]:
+    """Those keys, each with its first spelling."""
+    first = {key(keyword): keyword for keyword in reversed(keywords)}
+    return {form: first[form] for form in keys(keywords, key)}

@@ -1,25 +1,20 @@
 """Precision, recall, F1 and average precision at k, in trec_eval's convention."""
 
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.scoring.matches import Key, keys
+from evaluation.scoring.settings import Average
 from kwtweet.text.normalise import normalise
 
 Floats = NDArray[np.float64]
 
-METRICS = ("precision", "recall", "f1", "map")
 # The columns of a table of per-post scores. Every figure is a function of their sums.
 PRECISION, RECALL, F1, AP, HITS, RETURNED, GOLD, SCORED = range(8)
 COLUMNS = 8
-
-
-class Average(StrEnum):
-    MACRO = "macro"
-    MICRO = "micro"
+LENGTHS = ("1 word", "2 words", "3 words", "4 or more")
 
 
 def score_posts(
@@ -63,3 +58,22 @@ def figures(sums: Floats, average: Average = Average.MACRO) -> Floats:
             means[..., RECALL] = hits / gold
             means[..., F1] = 2 * hits / (returned + gold)
     return means
+
+
+def length_counts(
+    predictions: Sequence[Iterable[str] | None], gold: Sequence[set[str]], top: int, key: Key
+) -> Floats:
+    """Rows of gold keywords and of hits, by LENGTHS."""
+    wanted_keys: list[str] = []
+    hit_keys: list[str] = []
+    for predicted, wanted in zip(predictions, gold, strict=True):
+        if predicted is not None:
+            wanted_keys += wanted
+            hit_keys += wanted.intersection(keys(predicted, key)[:top])
+    spaces = (
+        np.array([k.count(" ") for k in found], dtype=int) for found in (wanted_keys, hit_keys)
+    )
+    last = len(LENGTHS) - 1
+    return np.array(
+        [np.bincount(n.clip(max=last), minlength=last + 1) for n in spaces], dtype=float
+    )

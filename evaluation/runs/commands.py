@@ -1,0 +1,171 @@
+"""What `extract`, `evaluate` and `study` share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, ClassVar
+
+from typer import Argument, Option
+
+from annotation.corpus.command_options import (
+    ColumnOption,
+    EncodingOption,
+    NoHeaderOption,
+    SeparatorOption,
+    read_options,
+)
+from annotation.corpus.readers import ReadOptions, read_gold
+from annotation.corpus.readers.records import GoldSet, Rejected
+from annotation.projects.commands import ProjectOption, open_project
+from annotation.releases.gold import find_release, project_gold, release_gold
+from evaluation.extractors.registry import BUILT_IN
+from evaluation.scoring.folds import FoldsBy
+from evaluation.scoring.matches import Match
+from evaluation.scoring.predictions import load_predictions
+from evaluation.scoring.settings import Average, Pairing, Settings, method_list
+from evaluation.scoring.study import study_methods
+from kwtweet.commands import JsonOption, KWTweetCommand
+from kwtweet.errors import InputError
+
+if TYPE_CHECKING:
+    from evaluation.scoring.experiment import Experiment
+    from evaluation.scoring.report import Report
+
+METHOD_HELP = (
+    ", ".join(method.name for method in BUILT_IN if method.listed)
+    + ", or a plug-in's. Parameters follow colons: textrank:window=3."
+)
+TopOption = Annotated[int, Option(metavar="K", help="Keywords for each post.")]
+MaxWordsOption = Annotated[
+    int | None, Option(metavar="N", help="Words in a keyword. Default: each method's own.")
+]
+LanguageOption = Annotated[str, Option(help="Such as pt. Default: the data's own, or else en.")]
+SpacyOption = Annotated[str, Option(metavar="NAME", help="Tag with this installed spaCy model.")]
+_LISTED = 10
+
+
+class ExtractorCommand(KWTweetCommand):
+    def file_options(self, columns: Sequence[str] | None, **others: object) -> ReadOptions:
+        # These are not used here, so an ambiguous one must not stop the command.
+        return read_options(["created_at=", "followers=", *(columns or [])], **others)
+
+    def note_rejected(self, rejected: Sequence[Rejected]) -> None:
+        for row in rejected[:_LISTED]:
+            self.note(f"Left out {row.file}, line {row.line}: {row.reason}")
+        if len(rejected) > _LISTED:
+            self.note(f"… and {len(rejected) - _LISTED:,} more.")
+
+    def read_gold(self, path: Path, options: ReadOptions) -> GoldSet:
+        gold = read_gold(path, options)
+        self.note_rejected(gold.rejected)
+        return gold
+
+    def choose_gold(
+        self, path: Path | None, project: str, release: str, options: ReadOptions
+    ) -> GoldSet:
+        if path and not (project or release):
+            return self.read_gold(path, options)
+        if path or not project:
+            raise InputError("Give either a gold file, or --project and perhaps --release.")
+        found = open_project(project)
+        return release_gold(find_release(found, release)) if release else project_gold(found)
+
+
+class ScoringCommand(ExtractorCommand):
+    is_study: ClassVar[bool] = False
+
+    def handle(
+        self,
+        gold: Annotated[
+            Path | None, Argument(help="A table of text and keywords, or a .key archive.")
+        ] = None,
+        project: ProjectOption = "",
+        release: Annotated[str, Option(help="Of the project. Default: its gold now.")] = "",
+        methods: Annotated[list[str] | None, Option(metavar="A,B", help=METHOD_HELP)] = None,
+        predictions: Annotated[
+            list[str] | None, Option(metavar="[NAME=]PATH", help="Keywords made elsewhere.")
+        ] = None,
+        output: Annotated[
+            Path | None, Option(metavar="DIR", help="Write the report there, in every format.")
+        ] = None,
+        as_json: JsonOption = False,
+        details: Annotated[
+            bool, Option("--details", help="Also print by fold, keyword length and author.")
+        ] = False,
+        top: TopOption = 10,
+        match: Annotated[Match, Option(case_sensitive=False)] = Match.DEFAULT,
+        average: Annotated[Average, Option(case_sensitive=False)] = Average.MACRO,
+        baseline: Annotated[str, Option(help="Default: yake, or else the first method.")] = "",
+        pair_by: Annotated[Pairing, Option(help="The pairs of the t-test.")] = Pairing.POST,
+        folds_by: Annotated[FoldsBy, Option(help="What stays in one fold.")] = FoldsBy.POST,
+        max_words: MaxWordsOption = None,
+        language: LanguageOption = "",
+        spacy_model: SpacyOption = "",
+        seed: int = 0,
+        workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
+        column: ColumnOption = None,
+        encoding: EncodingOption = "",
+        keyword_separator: SeparatorOption = "",
+        no_header: NoHeaderOption = False,
+    ) -> None:
+        names = method_list(",".join(methods or []))
+        if not names and (self.is_study or not predictions):
+            names = study_methods() if self.is_study else ["yake"]
+        settings = Settings(
+            methods=names, study=self.is_study, top=top, match=match, average=average,
+            baseline=baseline, pair_by=pair_by, folds_by=folds_by, max_words=max_words,
+            language=language, spacy_model=spacy_model, seed=seed,
+        )  # fmt: skip
+        options = self.file_options(
+            column, encoding=encoding, keyword_separator=keyword_separator, no_header=no_header
+        )
+        gold_set = self.choose_gold(gold, project, release, options)
+        given = _read_all(predictions or [], replace(options, columns={}, no_header=False))
+
+        from evaluation.scoring.experiment import Experiment
+        from evaluation.scoring.formats import terminal, write_report
+
+        experiment = Experiment(gold_set, settings, given)
+        if output:
+            output.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
+        report = _run(experiment, workers)
+        for warning in report.warnings:
+            self.note(warning)
+        if output:
+            write_report(report, output)
+            self.note(f"The report is in {output}: start with report.html.")
+        if as_json:
+            self.say_json(report.model_dump(mode="json"))
+        else:
+            self.say(terminal.document(report, details))
+
+
+def _read_all(specs: Sequence[str], options: ReadOptions) -> dict[str, dict[str, list[str]]]:
+    given = {}
+    for spec in specs:
+        name, equals, path = spec.partition("=")
+        if not equals or Path(spec).exists():
+            name, path = Path(spec).resolve().stem, spec
+        if name in given or not name:
+            raise InputError(f"Give {path} a name of its own: --predictions NAME={path}")
+        given[name] = load_predictions(path, options)
+    return given
+
+
+def _run(experiment: "Experiment", workers: int | None) -> "Report":
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from evaluation.scoring.local import cores, run_here
+
+    console = Console(stderr=True)
+    # No refresh thread: the pool's processes are forked while the bar is shown.
+    with Progress(
+        console=console, auto_refresh=False, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Scoring")
+        return run_here(
+            experiment,
+            workers or cores(),
+            lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
+        )

@@ -1,0 +1,80 @@
+from itertools import chain, islice
+from operator import attrgetter
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from annotation.corpus.command_options import ColumnOption, EncodingOption, NoHeaderOption
+from annotation.corpus.readers import read_posts
+from evaluation.extractors.batch import Batch
+from evaluation.extractors.registry import DEFAULT_METHOD, create
+from evaluation.runs.commands import (
+    METHOD_HELP,
+    ExtractorCommand,
+    LanguageOption,
+    MaxWordsOption,
+    SpacyOption,
+    TopOption,
+)
+from evaluation.scoring.settings import Settings
+from kwtweet.errors import InputError
+
+
+class Command(ExtractorCommand):
+    help = "Print each post's keywords as a line of JSON, best first."
+
+    def handle(
+        self,
+        file: Annotated[Path, Argument(help="Posts in any format, or - for standard input.")],
+        method: Annotated[str, Option(metavar="M", help=METHOD_HELP)] = DEFAULT_METHOD,
+        top: TopOption = 10,
+        max_words: MaxWordsOption = None,
+        train: Annotated[
+            Path | None, Option(metavar="GOLD", help="Gold keywords for the method to learn from.")
+        ] = None,
+        model: Annotated[
+            Path | None, Option(metavar="FILE", help="A model that `kwtweet train` saved.")
+        ] = None,
+        language: LanguageOption = "",
+        spacy_model: SpacyOption = "",
+        seed: int = 0,
+        column: ColumnOption = None,
+        encoding: EncodingOption = "",
+        no_header: NoHeaderOption = False,
+        plain_text: Annotated[bool, Option("--plain-text", help="One post a line.")] = False,
+    ) -> None:
+        from evaluation.extractors.applying import extract_stream
+
+        language = Settings(top=top, language=language, seed=seed).language
+        extractor = create(method, max_words)
+        options = self.file_options(
+            column, encoding=encoding, no_header=no_header, plain_text=plain_text
+        )
+        reading = read_posts(file, options)
+        gold = self.read_gold(train, self.file_options(None)) if train else None
+        posts = iter(reading)
+        first = list(islice(posts, 1))  # an archive's language is known once it is open
+        like = Batch([], language or reading.layout.language or "", seed, spacy_model)
+
+        total = failed = without_text = 0
+        for post, found in extract_stream(
+            extractor, chain(first, posts), attrgetter("text"), like, top, gold, model
+        ):
+            total += 1
+            without_text += not post.text.strip()
+            if isinstance(found, Exception):
+                failed += 1
+                cause = f"{type(found).__name__}: {found}"
+                self.say_json({"id": post.id, "keywords": [], "error": cause})
+            else:
+                keywords = [{"keyword": keyword, "score": score} for keyword, score in found]
+                self.say_json({"id": post.id, "keywords": keywords})
+
+        self.note_rejected(reading.rejected)
+        if without_text:
+            self.note(f"Posts without text, and so without keywords: {without_text:,}.")
+        if failed == total:
+            raise InputError(f"{method} failed on every post: {cause}")
+        if failed:
+            self.note(f'Posts on which {method} failed: {failed:,}. Their lines have an "error".')

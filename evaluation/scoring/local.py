@@ -1,0 +1,60 @@
+"""Run an experiment on this machine."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+
+from threadpoolctl import threadpool_limits
+
+from evaluation.scoring.experiment import Experiment, Outcome, Task
+from evaluation.scoring.report import Report
+from evaluation.scoring.summary import Summary
+from kwtweet.errors import KWTweetError
+
+_experiment: Experiment  # of a pool's process
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_here(
+    experiment: Experiment,
+    workers: int = 1,
+    progress: Callable[[int, int], object] = lambda done, total: None,
+) -> Report:
+    tasks = experiment.tasks(max(16, 4 * workers))
+
+    def outcomes() -> Iterator[Outcome]:
+        progress(0, len(tasks))
+        for done, of_task in enumerate(_run_all(experiment, tasks, workers), 1):
+            progress(done, len(tasks))
+            yield from of_task
+
+    return Summary(experiment, outcomes()).report()
+
+
+def _run_all(experiment: Experiment, tasks: list[Task], workers: int) -> Iterator[list[Outcome]]:
+    if min(workers, len(tasks)) == 1:
+        yield from map(experiment.run, tasks)
+        return
+    pool = ProcessPoolExecutor(min(workers, len(tasks)), initializer=_join, initargs=(experiment,))
+    try:
+        yield from pool.map(_run, tasks)
+    except BrokenProcessPool:
+        raise KWTweetError("A process was killed, perhaps for memory. Use fewer workers.") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _join(experiment: Experiment) -> None:
+    global _experiment
+    _experiment = experiment
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it at once, with no traceback
+
+
+def _run(task: Task) -> list[Outcome]:
+    with threadpool_limits(1):  # the cores are taken already
+        return _experiment.run(task)

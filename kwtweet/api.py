@@ -1,0 +1,226 @@
+"""KWTweet from Python, with no server or database: `extract`, `evaluate` and `agreement`.
+
+Posts, gold and answers are a path, a DataFrame or a list of dicts, read as files are read.
+"""
+
+import warnings
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from annotation.corpus.readers import Source, read_answers, read_gold
+from annotation.corpus.readers.records import GoldSet
+from evaluation.extractors.applying import extract_stream
+from evaluation.extractors.base import Extractor, FunctionExtractor, Ranking, Trainable
+from evaluation.extractors.batch import Batch
+from evaluation.extractors.registry import DEFAULT_METHOD, create
+from evaluation.scoring import formats
+from evaluation.scoring.experiment import Experiment
+from evaluation.scoring.formats import html, latex, terminal
+from evaluation.scoring.local import run_here
+from evaluation.scoring.predictions import load_predictions, refuse_any
+from evaluation.scoring.report import Report
+from evaluation.scoring.settings import METRICS, Settings, method_list
+from evaluation.scoring.study import study_methods
+from evaluation.scoring.tables import main_tables
+from kwtweet.errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+__all__ = ["Batch", "Evaluation", "Extractor", "Trainable", "agreement", "evaluate", "extract"]
+
+Data = Any  # a path, a DataFrame, or dicts
+Method = str | Extractor | Callable[[str], Any]
+
+
+class Evaluation(Report):
+    """A report that can show and save itself."""
+
+    def to_frame(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        rows = [row.model_dump(include={"method", "posts", *METRICS}) for row in self.results]
+        return DataFrame(rows).set_index("method")
+
+    def to_latex(self) -> str:
+        return "\n".join(map(latex.table, main_tables(self)))
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write every format, as `kwtweet study --output` does."""
+        formats.write_report(self, Path(folder))
+
+    def __str__(self) -> str:
+        return terminal.document(self)
+
+    def _repr_html_(self) -> str:
+        return "".join(map(html.table, main_tables(self)))
+
+
+def extract(
+    texts: Any,
+    method: Method = DEFAULT_METHOD,
+    *,
+    top: int = 10,
+    max_words: int | None = None,
+    language: str = "",
+    train: Data = None,
+    model: str | PathLike[str] | None = None,
+    spacy_model: str = "",
+    seed: int = 0,
+) -> list[Ranking]:
+    """The (keyword, score) pairs of each text, best first.
+
+    `texts` is a list or Series of strings, or a DataFrame or list of dicts with a `text` field.
+    """
+    gold = None if train is None else _gold(train, "train")
+    settings = Settings(top=top, language=language, seed=seed)
+    like = Batch([], settings.language, seed, spacy_model)
+    saved = Path(model) if model else None
+    found = extract_stream(
+        _extractor(method, max_words), _texts(texts), str, like, top, gold, saved
+    )
+    rankings = []
+    for index, (_, ranking) in enumerate(found):
+        if isinstance(ranking, Exception):
+            warnings.warn(f"The method failed on text {index}: {ranking!r}", stacklevel=2)
+        rankings.append([] if isinstance(ranking, Exception) else ranking)
+    return rankings
+
+
+def evaluate(
+    gold: Data,
+    methods: Method | Sequence[Method] | Mapping[str, Method] = (),
+    *,
+    predictions: Mapping[str, Any] | None = None,
+    workers: int = 1,
+    **settings: Any,
+) -> Evaluation:
+    """Score methods against gold, which has the fields `text` and `keywords`, and perhaps `id`.
+
+    A method is a name, an `Extractor` or a function from a text to keywords; a dict names them.
+    `predictions` maps a name to data like gold, to {id: keywords}, or to a list in gold's order.
+    The other arguments are those of `Settings`, such as `top`, `match`, `baseline` and `study`.
+    """
+    gold_set = _gold(gold, "gold")
+    if settings.get("study"):
+        methods = methods or study_methods()
+    names, own = _sorted_methods(methods, settings.get("max_words"))
+    given = {name: _predicted(data, name, gold_set) for name, data in (predictions or {}).items()}
+    report = run_here(
+        Experiment(gold_set, Settings(method_list(names), **settings), given, own), workers
+    )
+    for warning in report.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return Evaluation(**dict(report))
+
+
+def agreement(
+    answers: Data, universe: str = "candidates", *, language: str = "en", seed: int = 0
+) -> dict[str, Any]:
+    """What `kwtweet agreement --json` prints, from `id`, `annotator`, `keywords` and `text`."""
+    from annotation.agreement import measures  # statsmodels is slow to import
+
+    reading = read_answers(_file(answers, "answers"))
+    records = list(reading)
+    refuse_any(reading.rejected)
+    return measures.agreement(records, universe, language, seed)
+
+
+def _extractor(method: Any, max_words: int | None) -> Extractor:
+    if isinstance(method, str):
+        return create(method, max_words)
+    if isinstance(method, Extractor):
+        return method
+    if isinstance(method, type) and issubclass(method, Extractor):
+        return method() if max_words is None else method(max_words=max_words)
+    return FunctionExtractor(function=method, max_words=max_words)
+
+
+def _sorted_methods(methods: Any, max_words: int | None) -> tuple[list[str], dict[str, Extractor]]:
+    """Those that the registry knows by name, and the caller's own."""
+    if isinstance(methods, Mapping):
+        known = [name for name, method in methods.items() if method == name]
+        return known, {
+            name: _extractor(method, max_words)
+            for name, method in methods.items()
+            if method != name
+        }
+    if isinstance(methods, str):
+        return methods.split(","), {}
+    listed = [methods] if callable(methods) or isinstance(methods, Extractor) else list(methods)
+    own = [method for method in listed if not isinstance(method, str)]
+    named = {getattr(method, "__name__", type(method).__name__): method for method in own}
+    if len(named) < len(own):
+        raise InputError("Two methods have the same name. Pass a dict of names and methods.")
+    known = [method for method in listed if isinstance(method, str)]
+    return known, {name: _extractor(method, max_words) for name, method in named.items()}
+
+
+def _texts(texts: Any) -> Iterable[str]:
+    if isinstance(texts, str):
+        raise InputError("Pass a list of texts, even for one: extract([text]).")
+    for index, row in enumerate(_rows(texts)):
+        text = row.get("text", row) if isinstance(row, Mapping) else row
+        if isinstance(text, str):
+            yield text
+        elif text is None or str(text) in ("nan", "<NA>"):
+            yield ""
+        else:
+            raise InputError(f"Item {index} is neither a string nor a row with a `text` field.")
+
+
+def _rows(data: Any) -> Iterable[Any]:
+    if hasattr(data, "columns"):
+        return (data.reset_index() if data.index.name else data).to_dict("records")
+    return data
+
+
+def _file(data: Data, name: str, numbered: bool = False) -> Any:
+    """Rows in memory become JSON Lines, so that they follow the same rules as a file."""
+    if isinstance(data, str | PathLike):
+        return data
+    lines = []
+    for index, row in enumerate(_rows(data)):
+        if not isinstance(row, Mapping):
+            raise InputError(f"{name}: item {index} is not a dict of fields such as `keywords`.")
+        fields = {str(field): value for field, value in row.items()}
+        if numbered and not any(field.lower().endswith(("id", "id_str")) for field in fields):
+            fields["id"] = str(index)
+        lines.append(orjson.dumps(fields, default=_plain))
+    return Source.of_bytes(name, b"\n".join(lines))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    return None if str(value) in ("NaT", "<NA>") else str(value)
+
+
+def _gold(data: Data, name: str) -> GoldSet:
+    gold = read_gold(_file(data, name, numbered=True))
+    refuse_any(gold.rejected)
+    return gold
+
+
+def _predicted(data: Any, name: str, gold: GoldSet) -> dict[str, list[str]]:
+    if not isinstance(data, str | PathLike | Mapping):
+        data = list(_rows(data))
+        if not any(isinstance(row, Mapping) for row in data):
+            if len(data) != len(gold.records):
+                raise InputError(f"{name} has {len(data):,} lists for {len(gold.records):,} posts.")
+            data = dict(zip((record.post.id for record in gold.records), data, strict=True))
+    if isinstance(data, Mapping):
+        data = [{"id": post, "keywords": _without_scores(found)} for post, found in data.items()]
+    return load_predictions(_file(data, name, numbered=True))
+
+
+def _without_scores(keywords: Any) -> Any:
+    if not isinstance(keywords, list):
+        return keywords
+    return [each[0] if isinstance(each, tuple) else each for each in keywords]
