@@ -1,0 +1,97 @@
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from django.db import models
+from django.urls import reverse
+
+from annotation.corpus.models import Post
+from annotation.projects.models import Project
+from annotation.releases.models import Release
+from evaluation.scoring.settings import Settings
+from kwtweet.jobs.models import Job
+
+if TYPE_CHECKING:
+    from evaluation.scoring.report import Report
+
+MAX_METHOD_NAME = 200
+
+
+class Run(models.Model):
+    """Some methods scored against a release. Its charts are files of its job."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    release = models.ForeignKey(Release, models.CASCADE, related_name="runs")
+    job = models.OneToOneField(Job, models.RESTRICT, related_name="run")
+    options = models.JSONField(help_text="The fields of `Settings`.")
+    uploaded = models.CharField(
+        max_length=MAX_METHOD_NAME, blank=True, help_text="The name of uploaded predictions."
+    )
+
+    report_json = models.JSONField(null=True)
+    post_ids = models.JSONField(null=True, help_text="The posts that were scored, in order.")
+    basis = models.CharField(max_length=16, blank=True, help_text="Equal if figures compare.")
+    cpu_seconds = models.FloatField(null=True)
+
+    BULKY = ("report_json", "post_ids")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"{'Study' if self.options['study'] else 'Run'} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:run", args=[self.project.slug, self.pk])
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.options)
+
+    @property
+    def methods(self) -> list[str]:
+        return [*self.options["methods"], *filter(None, [self.uploaded])]
+
+    @cached_property
+    def report(self) -> "Report | None":
+        if self.report_json is None:
+            return None
+        from evaluation.scoring.report import Report
+
+        return Report.model_validate(self.report_json)
+
+
+class Result(models.Model):
+    """One method of a finished run."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="results")
+    method = models.CharField(max_length=MAX_METHOD_NAME)
+    figures = models.JSONField(help_text="Its metrics, their intervals and its number of posts.")
+    scores = models.BinaryField(help_text="Its table of per-post scores, as `packing` packs it.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "method"], name="method_once_a_run")]
+
+    def __str__(self) -> str:
+        return self.method
+
+    def get_absolute_url(self) -> str:
+        return reverse("runs:result", args=[self.run.project.slug, self.pk])
+
+
+class Prediction(models.Model):
+    """What the methods of one task gave for one post."""
+
+    UPLOADED = -1
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="predictions", db_index=False)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="predictions")
+    task = models.IntegerField()
+    keywords = models.JSONField(help_text="By method, best first.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["run", "post", "task"], name="prediction_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"Keywords for {self.post}"

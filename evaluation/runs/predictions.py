@@ -1,0 +1,48 @@
+"""Stored predictions. They quote their posts, so they go when a post's text is removed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from annotation.corpus.bulk import batches
+from annotation.projects.locking import locked
+from annotation.projects.models import Project
+from evaluation.runs.models import Prediction, Run
+
+# By post id, then by method.
+Keywords = Mapping[str, Mapping[str, Sequence[str]]]
+
+
+def store(run: Run, task: int, keywords: Keywords) -> None:
+    for ids in batches(keywords, 500):
+        # Under the lock, so that a text that was removed meanwhile does not come back.
+        with locked(run.project):
+            posts = run.project.posts.filter(external_id__in=ids, text_removed_at=None)
+            rows = [
+                Prediction(run=run, post_id=pk, task=task, keywords=keywords[post_id])
+                for pk, post_id in posts.values_list("pk", "external_id")
+            ]
+            Prediction.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def stored(run: Run, post_ids: Iterable[str] | None = None) -> Keywords:
+    rows = run.predictions.order_by("post")
+    if post_ids is not None:
+        posts = run.project.posts.filter(external_id__in=post_ids)
+        rows = rows.filter(post__in=posts)
+    found: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
+    for post_id, keywords in rows.values_list("post__external_id", "keywords").iterator():
+        found[post_id] |= keywords
+    return dict(found)
+
+
+def uploaded(run: Run) -> dict[str, dict[str, list[str]]]:
+    if not run.uploaded:
+        return {}
+    rows = run.predictions.filter(task=Prediction.UPLOADED)
+    pairs = rows.values_list("post__external_id", "keywords").iterator()
+    return {run.uploaded: {post_id: keywords[run.uploaded] for post_id, keywords in pairs}}
+
+
+def purge(project: Project, posts: Iterable[int]) -> None:
+    for batch in batches(posts):
+        Prediction.objects.filter(post__in=batch).delete()

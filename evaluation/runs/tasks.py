@@ -1,0 +1,110 @@
+"""A run as a job: plan it, score each of its tasks on any worker, and write the report."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from annotation.corpus.files import find_file, source_of
+from annotation.releases.gold import release_gold
+from evaluation.runs import predictions
+from evaluation.runs.models import Prediction, Result, Run
+from evaluation.runs.packing import pack, unpack
+from evaluation.scoring.experiment import Experiment, Outcome, Task
+from evaluation.scoring.formats.charts import draw_charts
+from evaluation.scoring.matches import Match
+from evaluation.scoring.predictions import load_predictions
+from evaluation.scoring.settings import METRICS
+from evaluation.scoring.summary import Summary
+from kwtweet.errors import Conflict
+from kwtweet.jobs.control import Call, Split
+from kwtweet.jobs.latest import attach
+from kwtweet.jobs.models import Job
+from kwtweet.signature import data_hash
+
+
+def plan(job: Job, upload: int | None) -> Split:
+    run = job.run
+    if upload:
+        given = load_predictions(source_of(find_file(run.project, upload)))
+        by_post = {post: {run.uploaded: keywords} for post, keywords in given.items()}
+        predictions.store(run, Prediction.UPLOADED, by_post)
+    experiment = _experiment(run)
+    data = experiment.data_hash
+    parts = [
+        Call(f"{__name__}.score", {"data": data, "number": number, "task": asdict(task)})
+        for number, task in enumerate(experiment.tasks())
+    ]
+    return Split(parts, Call(f"{__name__}.finish", {"data": data}))
+
+
+def score(job: Job, data: str, number: int, task: dict[str, Any]) -> dict[str, Any]:
+    started = time.process_time()
+    run = Run.objects.select_related("project", "release").get(job=job.parent_id)
+    experiment = _experiment(run, data)
+    outcomes = experiment.run(Task(**task), tick=lambda: job.report(0))
+
+    keywords: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
+    for outcome in outcomes:
+        for post, found in zip(outcome.posts, outcome.keywords, strict=False):
+            if found is not None and outcome.method != run.uploaded:
+                keywords[experiment.records[post].post.id][outcome.method] = found
+    predictions.store(run, number, keywords)
+
+    tables = [table for each in outcomes for table in (each.lengths, *each.scores.values())]
+    attach(job, {"scores.npz": pack(tables)})
+    described = [
+        [each.method, each.posts, list(each.scores), list(each.errors.items())] for each in outcomes
+    ]
+    return {"outcomes": described, "seconds": time.process_time() - started}
+
+
+def finish(job: Job, data: str) -> dict[str, int]:
+    started, run = time.process_time(), job.run
+    experiment = _experiment(run, data)
+    parts = list(job.parts.order_by("pk"))
+    summary = Summary(experiment, (outcome for part in parts for outcome in _outcomes(part)))
+    report = summary.report()
+    charts = draw_charts(report)
+    results = [
+        Result(
+            run=run,
+            method=row.method,
+            figures=row.model_dump(include={*METRICS, "intervals", "posts"}),
+            scores=pack([summary.scores(row.method)]),
+        )
+        for row in report.results
+    ]
+    shared = ("top", "match", "average", "max_words", "folds_by")
+    run.basis = data_hash([data, *(run.options[name] for name in shared)])
+    run.report_json = report.model_dump(mode="json")
+    run.post_ids = [record.post.id for record in experiment.records]
+    run.cpu_seconds = (
+        sum(part.result["seconds"] for part in parts if part.result) + time.process_time() - started
+    )
+    with transaction.atomic():
+        attach(job, charts)  # raises if the run was cancelled meanwhile
+        run.save()
+        run.results.all().delete()
+        Result.objects.bulk_create(results)
+    return {"run": run.pk}
+
+
+def _outcomes(part: Job) -> Iterator[Outcome]:
+    assert part.result
+    tables = iter(unpack(part.files.get().content))
+    for method, posts, matches, errors in part.result["outcomes"]:
+        lengths = next(tables)
+        scores = {Match(match): next(tables) for match in matches}
+        yield Outcome(method, posts, scores, dict(errors), lengths)
+
+
+def _experiment(run: Run, data: str = "") -> Experiment:
+    """`data` is the hash that the run was planned with."""
+    experiment = Experiment(release_gold(run.release), run.settings, predictions.uploaded(run))
+    if data and experiment.data_hash != data:
+        raise Conflict("Some posts' texts were added or removed during the run. Start a new one.")
+    return experiment
