@@ -2,6 +2,7 @@ import io
 import os
 
 import pytest
+from django.conf import settings
 from django.core.management import call_command
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
@@ -9,6 +10,7 @@ from rest_framework.test import APIClient
 from annotation.projects.catalogue import create_project
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.running import execute
+from tests.settings import ON_POSTGRES
 from tests.support import browser as browsers
 from tests.support.data import RESEARCH_DATA
 from tests.support.rows import add_person
@@ -28,6 +30,23 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped in this run. {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_suffix):
+    if ON_POSTGRES:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+def pytest_collection_modifyitems(items):
+    """The run on PostgreSQL repeats only the tests that use this process's database."""
+    if ON_POSTGRES:
+        items[:] = [
+            item
+            for item in items
+            if {"db", "transactional_db"} & set(item.fixturenames)
+            or item.get_closest_marker("django_db")
+        ]
 
 
 # One small cast for the tests that run in this process

@@ -7,8 +7,9 @@ import tempfile
 
 os.environ["KWTWEET_HOME"] = tempfile.mkdtemp(prefix="kwtweet-tests-")
 atexit.register(shutil.rmtree, os.environ["KWTWEET_HOME"], ignore_errors=True)
-# Never a developer's real services. KWTWEET_TEST_DATABASE_URL moves the suite to PostgreSQL.
-os.environ["DATABASE_URL"] = os.environ.get("KWTWEET_TEST_DATABASE_URL", "")
+# Never a developer's real services. The port comes from the server that the tests start.
+ON_POSTGRES = bool(os.environ.get("KWTWEET_TEST_POSTGRES"))
+os.environ["DATABASE_URL"] = "postgres://kwtweet@127.0.0.1/kwtweet" if ON_POSTGRES else ""
 for name in list(os.environ):
     is_ours = name.startswith("KWTWEET_") and not name.startswith(("KWTWEET_HOME", "KWTWEET_TEST"))
     if is_ours or name in ("REDIS_URL", "EMAIL_URL"):

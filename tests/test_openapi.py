@@ -9,7 +9,12 @@ from drf_spectacular.validation import validate_schema
 
 from kwtweet.web.reference import openapi
 
-CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"  # noqa: E501
+CHECKS = [
+    "not_a_server_error",
+    "status_code_conformance",
+    "content_type_conformance",
+    "response_schema_conformance",
+]
 
 
 def test_the_document_is_valid_and_describes_every_call():
@@ -23,9 +28,11 @@ def test_schemathesis_finds_nothing(site):
     (site.folder / "schemathesis.toml").write_text('[parameters]\nslug = "demo"\n')
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{site.url}/api/openapi.json"),
-        *("--header", f"Authorization: Bearer {token}", "--checks", CHECKS),
+        *("--header", f"Authorization: Bearer {token}", "--checks", ",".join(CHECKS)),
         *("--phases", "coverage,fuzzing", "--max-examples", "10", "--seed", "0"),
         *("--include-path-regex", os.environ.get("KWTWEET_TEST_API_PATHS", ".")),
+        # It would revoke its own token, or give up its own role.
+        *("--exclude-name-regex", r"DELETE /api/v1/tokens/|PATCH .*/members/"),
         *("--suppress-health-check", "all", "--no-shrink", "--no-color"),
     ]
     run = subprocess.run(command, cwd=site.folder, capture_output=True, text=True, check=False)

@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from annotation.accounts import views
+from annotation.accounts import api, views
 
 app_name = "accounts"
 urlpatterns = [
@@ -15,4 +15,6 @@ urlpatterns = [
     path("account/password/", views.ChangePassword.as_view(), name="password"),
     path("account/tokens/", views.create_token, name="create-token"),
     path("account/tokens/<int:token>/revoke/", views.revoke_token, name="revoke-token"),
+    path("api/v1/tokens/", api.Tokens.as_view(), name="api-tokens"),
+    path("api/v1/tokens/<int:token>/", api.RevokeToken.as_view(), name="api-revoke-token"),
 ]

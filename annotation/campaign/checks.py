@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from statistics import fmean
+from typing import NamedTuple
+
+from django.db.models import QuerySet
 
 from annotation.agreement.overlap import keyword_set, pair_counts
 from annotation.corpus.models import Post
@@ -11,6 +14,15 @@ from annotation.tagging.answers import find_post
 from annotation.tagging.counting import count_surplus_again
 from annotation.tagging.models import Answer, CheckPost
 from kwtweet.errors import Conflict
+
+
+class CheckScore(NamedTuple):
+    score: float  # mean F1 against the expected keywords
+    posts: int
+
+
+def checks_of(project: Project) -> QuerySet[CheckPost]:
+    return CheckPost.objects.filter(post__project=project).select_related("post").order_by("pk")
 
 
 def add_check(project: Project, post: str, keywords: list[str], every: int) -> CheckPost:
@@ -35,11 +47,10 @@ def remove_check(check: CheckPost) -> None:
         count_surplus_again(project)
 
 
-def check_scores(project: Project) -> dict[int, tuple[float, int]]:
-    """Each member's mean F1 against the expected keywords, and on how many check posts."""
+def check_scores(project: Project) -> dict[int, CheckScore]:
     answers = Answer.objects.filter(member__project=project, kind=Answer.Kind.CHECK)
     scores = defaultdict(list)
     for member, *sides in answers.values_list("member", "keywords", "post__expected__keywords"):
         shared, total = pair_counts([keyword_set(side) for side in sides])
         scores[member].append(shared / total if total else 1.0)
-    return {member: (fmean(theirs), len(theirs)) for member, theirs in scores.items()}
+    return {member: CheckScore(fmean(theirs), len(theirs)) for member, theirs in scores.items()}

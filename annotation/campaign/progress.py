@@ -13,7 +13,7 @@ from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotation.agreement.overlap import keyword_set, pair_counts, pooled_f1
-from annotation.campaign.checks import check_scores
+from annotation.campaign.checks import CheckScore, check_scores
 from annotation.corpus.models import Post
 from annotation.projects.models import Member, Project, Role
 from annotation.tagging.assignment import short_handed_groups
@@ -43,7 +43,7 @@ class AnnotatorRow:
     member: Member
     work: Work
     skips: int
-    checks: tuple[float, int] | None
+    checks: CheckScore | None
 
 
 @dataclass

@@ -7,6 +7,7 @@ pages = [
     path("overview/", project.dashboard, name="dashboard"),
     path("pause/", project.pause, name="pause"),
     path("settings/", project.settings_page, name="settings"),
+    path("log/", project.log, name="log"),
     path("people/", people.people, name="people"),
     path("people/<int:member>/", people.member_page, name="member"),
     path("people/<int:member>/reset-link/", people.reset_link, name="reset-link"),
@@ -17,4 +18,7 @@ pages = [
     path("assignment/checks/", assignment.check_posts, name="checks"),
     path("assignment/checks/<int:check>/remove/", assignment.remove_check, name="remove-check"),
 ]
-urlpatterns = [path("projects/<slug>/", include(pages))]
+urlpatterns = [
+    path("projects/<slug>/", include(pages)),
+    path("api/v1/", include("annotation.campaign.api.urls")),
+]

@@ -6,12 +6,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
-from rest_framework.generics import GenericAPIView
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
 from annotation.accounts.models import User
-from annotation.accounts.requests import UserRequest
+from annotation.accounts.requests import APIView, UserRequest
 from annotation.projects.catalogue import slug_for
+from annotation.projects.log import is_download, record_request
 from annotation.projects.members import add_member
 from annotation.projects.models import Member, Project, Role
 from kwtweet.errors import Forbidden, NotFound
@@ -34,6 +35,11 @@ def projects_of(user: User) -> QuerySet[Project]:
     if user.is_site_admin:
         return Project.objects.all()
     return Project.objects.filter(members__user=user, members__role__in=MEMBERS)
+
+
+def check_may_create(user: User) -> None:
+    if not user.is_site_admin:
+        raise Forbidden("Only the site's admin can create a project.")
 
 
 def member_with_role(user: User, slug: str, roles: Roles) -> Member:
@@ -59,7 +65,12 @@ def project_page(roles: Roles) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: MemberRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
             request.member = member_with_role(request.user, slug, roles)
-            return view(request, request.member.project, **kwargs)
+            response = view(request, request.member.project, **kwargs)
+            # A form that is refused is drawn again; one that is accepted redirects.
+            has_changed = request.method == "POST" and response.status_code == 302
+            if _is_logged(roles, has_changed, response):
+                record_request(request.member, request, request.POST)
+            return response
 
         guarded.roles = roles  # type: ignore[attr-defined]
         return guarded
@@ -67,22 +78,33 @@ def project_page(roles: Roles) -> Callable[[View], View]:
     return decorate
 
 
-class ProjectAPIView(GenericAPIView):
+def _is_logged(roles: Roles, has_changed: bool, response: HttpResponseBase) -> bool:
+    if Role.ANNOTATOR in roles:
+        return False
+    return has_changed or (roles == ADMINS and is_download(response))
+
+
+class ProjectAPIView(APIView):
     # A call under /api/v1/projects/<slug>/, for the `roles` that a subclass names. (A docstring
     # here would describe every call that has none of its own.)
 
     roles: Roles = ADMINS
+    writer_roles: Roles | None = None  # where changing takes more than reading
     member: Member
     project: Project
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
-        assert isinstance(request.user, User)
-        self.member = member_with_role(request.user, self.kwargs["slug"], self.roles)
+        roles = self.roles_for(request.method)
+        self.member = member_with_role(self.user, self.kwargs["slug"], roles)
         self.project = self.member.project
 
-    def validated(self) -> dict[str, Any]:
-        """The request's body, checked by `serializer_class`."""
-        serializer = self.get_serializer(data=self.request.data)
-        serializer.is_valid(raise_exception=True)
-        return serializer.validated_data
+    @classmethod
+    def roles_for(cls, method: str | None) -> Roles:
+        return cls.roles if method in SAFE_METHODS else cls.writer_roles or cls.roles
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        has_changed = request.method not in SAFE_METHODS and response.status_code < 300
+        if _is_logged(self.roles_for(request.method), has_changed, response):
+            record_request(self.member, request, self.body)
+        return super().finalize_response(request, response, *args, **kwargs)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Count
 
 from annotation.accounts.models import User
+from annotation.accounts.passwords import reset_path
 from annotation.projects.locking import locked
 from annotation.projects.models import NO_GROUP, Member, Project, Role
 from kwtweet.errors import Conflict, Forbidden, InputError, NotFound, unknown
@@ -55,6 +56,8 @@ def set_role(member: Member, role: str, group: int | None = None) -> None:
         if role != Role.ADMIN:
             _give_up_admin(member)
         if group is not None:
+            if group > project.groups:
+                raise InputError(f"The project has no group {group}.")
             member.group = group
         elif role == Role.ANNOTATOR and project.groups and member.group == NO_GROUP:
             member.group = _smallest_group(project)
@@ -62,17 +65,19 @@ def set_role(member: Member, role: str, group: int | None = None) -> None:
         member.save()
 
 
-def check_may_reset(issuer: User, user: User) -> None:
+def issue_reset(issuer: User, member: Member) -> str:
     """A reset link is the whole account, so its issuer must be admin wherever that has a role."""
-    if issuer.is_site_admin:
-        return
+    user = member.user
+    if user is None:
+        raise Conflict(f"{member} has no account.")
     administered = issuer.memberships.filter(role=Role.ADMIN).values("project")
     elsewhere = user.memberships.exclude(project__in=administered)
-    if user.is_site_admin or elsewhere.exists():
+    if not issuer.is_site_admin and (user.is_site_admin or elsewhere.exists()):
         raise Forbidden(
             f"{user.email} also belongs to a project that you do not run. "
             "Ask the site's admin for the link."
         )
+    return reset_path(user)
 
 
 @transaction.atomic

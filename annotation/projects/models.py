@@ -137,3 +137,19 @@ class Invitation(models.Model):
         if self.uses >= self.max_uses:
             return "used up"
         return "expired" if self.expires_at <= timezone.now() else ""
+
+
+class LogEntry(models.Model):
+    """Something that an admin or researcher changed, or that an admin took out."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="log")
+    member = models.ForeignKey(Member, models.CASCADE, null=True, help_text="Null: the shell.")
+    action = models.CharField(max_length=100, help_text="The name of a URL or a command.")
+    details = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.action.replace("api-", "").replace("-", " ").replace(":", ": ").capitalize()

@@ -32,6 +32,7 @@ MENU = {
     },
     "Project": {
         "Jobs": "projects:jobs",
+        "Log": "campaign:log",
         "Settings": "campaign:settings",
     },
 }

@@ -8,12 +8,18 @@ from annotation.accounts.forms import NewAccountForm
 from annotation.accounts.models import User
 from annotation.accounts.requests import UserRequest
 from annotation.projects import invitations, members
-from annotation.projects.access import MEMBERS, MemberRequest, project_page, projects_of
+from annotation.projects.access import (
+    MEMBERS,
+    MemberRequest,
+    check_may_create,
+    project_page,
+    projects_of,
+)
 from annotation.projects.catalogue import create_project
 from annotation.projects.forms import DeleteAccountForm, ProjectForm
 from annotation.projects.models import Project
 from annotation.projects.navigation import menu_for
-from kwtweet.errors import Forbidden, InputError, NotFound
+from kwtweet.errors import InputError, NotFound
 from kwtweet.web.forms import errors_on, form_data
 from kwtweet.web.limits import Limit, client
 
@@ -26,8 +32,7 @@ def project_list(request: UserRequest) -> HttpResponse:
 
 
 def new_project(request: UserRequest) -> HttpResponse:
-    if not request.user.is_site_admin:
-        raise Forbidden("Only the site's admin can create a project.")
+    check_may_create(request.user)
     form = ProjectForm(form_data(request))
     if form.is_valid():
         with errors_on(form):

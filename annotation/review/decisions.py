@@ -6,10 +6,10 @@ from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member
 from annotation.review.models import Decision
-from annotation.review.queue import may_review
+from annotation.review.queue import check_may_review
 from annotation.review.tally import tallies
 from annotation.tagging.counting import drop_needless_leases
-from kwtweet.errors import Conflict, Forbidden, InputError
+from kwtweet.errors import Conflict, InputError
 from kwtweet.text.normalise import normalise
 
 Action = Decision.Action
@@ -24,7 +24,7 @@ def rule_on_keyword(
     everywhere: bool = False,
 ) -> Decision:
     """Accept, drop or correct one of the post's keywords. A correction into another is a merge."""
-    _check_may_review(reviewer, post)
+    check_may_review(reviewer, post)
     votes = [vote for tally in tallies(post.project, post) for vote in tally.votes + tally.dropped]
     forms = {normalise(vote.keyword) for vote in votes}
     if normalise(keyword) not in forms:
@@ -41,7 +41,7 @@ def rule_on_keyword(
 
 
 def finish(reviewer: Member, post: Post) -> Decision:
-    _check_may_review(reviewer, post)
+    check_may_review(reviewer, post)
     return _record(reviewer, Action.FINISH, post=post)
 
 
@@ -78,11 +78,6 @@ def undo(reviewer: Member, decision: Decision) -> None:
             post.update(status=Post.Status.POOL)
         elif decision.annotator_id:
             project.members.filter(pk=decision.annotator_id).update(is_excluded=False)
-
-
-def _check_may_review(reviewer: Member, post: Post) -> None:
-    if not may_review(reviewer, post):
-        raise Forbidden("You could still be given this post to tag, so you cannot review it.")
 
 
 def _record(reviewer: Member, action: str, **subject: object) -> Decision:

@@ -1,18 +1,21 @@
 """Which posts need a reviewer's eye, and which a reviewer may look at."""
 
 from collections import defaultdict
+from typing import Any
 
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
 from annotation.agreement.overlap import keyword_set, pair_counts
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member, Project
-from annotation.review.tally import finishing
+from annotation.review.models import Decision
+from annotation.review.tally import finishing, tallies
 from annotation.tagging.answers import pass_over
 from annotation.tagging.assignment import could_be_given
 from annotation.tagging.models import Answer, Skip
+from kwtweet.errors import Forbidden
 
 BATCH = 500
 
@@ -47,10 +50,33 @@ def may_review(reviewer: Member, post: Post) -> bool:
     return not (annotates(reviewer) and is_open.exists())
 
 
-def give_up(reviewer: Member, post: Post) -> None:
-    """From now on the reviewer is not given this post, and cannot change their answer to it."""
+def check_may_review(reviewer: Member, post: Post) -> None:
+    if not may_review(reviewer, post):
+        raise Forbidden("You could still be given this post to tag, so you cannot review it.")
+
+
+def open_for_review(reviewer: Member, post: Post) -> dict[str, Any]:
+    """Everything on a post. The reviewer can no longer be given it, or change their answer."""
     with locked(reviewer.project):
         pass_over(reviewer, post, Skip.Reason.REVIEWED)
+    answers = post.answers.select_related("member").prefetch_related("history")
+    return {
+        "post": post,
+        "answers": answers.order_by("pk"),
+        "flags": post.skips.filter(reason__in=Skip.FLAGS).select_related("member"),
+        "tally": next(tallies(reviewer.project, post), None),
+        "steps": visible_steps(reviewer).filter(post=post),
+    }
+
+
+def visible_steps(reviewer: Member) -> QuerySet[Decision]:
+    project = reviewer.project
+    steps = project.decisions.select_related("post", "annotator", "made_by").order_by("-pk")
+    if annotates(reviewer):
+        return steps.exclude(
+            Exists(project.posts.filter(could_be_given(reviewer), pk=OuterRef("post")))
+        )
+    return steps
 
 
 def _rate_disagreement(project: Project) -> None:

@@ -1,15 +1,31 @@
-from django.urls import path
+from django.urls import include, path
 
-from annotation.review import views
+from annotation.review import api, views
 
 app_name = "review"
+pages = [
+    path("", views.queue_page, name="queue"),
+    path("done/", views.queue_page, {"reviewed": True}, name="done"),
+    path("history/", views.history, name="history"),
+    path("history/<int:decision>/undo/", views.undo, name="undo"),
+    path("exclude/<int:member>/", views.exclude, name="exclude"),
+    path("<int:post>/", views.post_page, name="post"),
+    path("<int:post>/rule/", views.rule, name="rule"),
+    path("<int:post>/settle/", views.settle, name="settle"),
+]
+calls = [
+    path("", api.Queue.as_view(), name="api-queue"),
+    path("history/", api.History.as_view(), name="api-history"),
+    path("history/<int:decision>/", api.Undo.as_view(), name="api-undo"),
+    path("exclude/<int:member>/", api.Exclude.as_view(), name="api-exclude"),
+    path("<int:post>/", api.Case.as_view(), name="api-post"),
+    path("<int:post>/rule/", api.Rule.as_view(), name="api-rule"),
+    *(
+        path(f"<int:post>/{action}/", api.Settle.as_view(), {"action": action}, f"api-{action}")
+        for action in api.SETTLING
+    ),
+]
 urlpatterns = [
-    path("projects/<slug>/review/", views.queue_page, name="queue"),
-    path("projects/<slug>/review/done/", views.queue_page, {"reviewed": True}, name="done"),
-    path("projects/<slug>/review/history/", views.history, name="history"),
-    path("projects/<slug>/review/history/<int:decision>/undo/", views.undo, name="undo"),
-    path("projects/<slug>/review/exclude/<int:member>/", views.exclude, name="exclude"),
-    path("projects/<slug>/review/<int:post>/", views.post_page, name="post"),
-    path("projects/<slug>/review/<int:post>/rule/", views.rule, name="rule"),
-    path("projects/<slug>/review/<int:post>/settle/", views.settle, name="settle"),
+    path("projects/<slug>/review/", include(pages)),
+    path("api/v1/projects/<slug>/review/", include(calls)),
 ]

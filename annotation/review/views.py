@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -8,17 +7,9 @@ from annotation.projects.access import ADMINS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.review import decisions
 from annotation.review.forms import RulingForm
-from annotation.review.models import Decision
-from annotation.review.queue import annotates, give_up, may_review, queue
-from annotation.review.tally import tallies
-from annotation.tagging.assignment import could_be_given
-from annotation.tagging.models import Skip
+from annotation.review.queue import annotates, may_review, open_for_review, queue, visible_steps
 from kwtweet.web.forms import cleaned
 from kwtweet.web.pages import back, paginate
-
-
-def _steps(project: Project) -> QuerySet[Decision]:
-    return project.decisions.select_related("post", "annotator", "made_by").order_by("-pk")
 
 
 @project_page(ADMINS)
@@ -36,18 +27,9 @@ def post_page(request: MemberRequest, project: Project, post: int) -> HttpRespon
     found = get_object_or_404(project.posts, pk=post)
     if request.method != "POST" and not may_review(request.member, found):
         return render(request, "review/still_open.html", {"post": found}, status=403)
-    give_up(request.member, found)
+    context = open_for_review(request.member, found)
     if request.method == "POST":
         return redirect("review:post", project.slug, post)
-    context = {
-        "post": found,
-        "answers": found.answers.select_related("member")
-        .prefetch_related("history")
-        .order_by("pk"),
-        "flags": found.skips.filter(reason__in=Skip.FLAGS).select_related("member"),
-        "tally": next(tallies(project, found), None),
-        "steps": _steps(project).filter(post=found),
-    }
     return render(request, "review/post.html", context)
 
 
@@ -75,10 +57,8 @@ def settle(request: MemberRequest, project: Project, post: int) -> HttpResponse:
 
 @project_page(ADMINS)
 def history(request: MemberRequest, project: Project) -> HttpResponse:
-    steps = _steps(project)
-    if annotates(request.member):
-        steps = steps.exclude(post__in=project.posts.filter(could_be_given(request.member)))
-    return render(request, "review/history.html", {"page": paginate(request, steps)})
+    page = paginate(request, visible_steps(request.member))
+    return render(request, "review/history.html", {"page": page})
 
 
 @project_page(ADMINS)

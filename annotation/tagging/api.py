@@ -15,6 +15,7 @@ from annotation.tagging.answers import save_answer, skip_post
 from annotation.tagging.assignment import Batch, resume
 from annotation.tagging.models import Answer, Skip
 from kwtweet.errors import Conflict, Forbidden
+from kwtweet.web.api import KeywordList
 
 
 class CallerSerializer(serializers.Serializer):
@@ -23,7 +24,7 @@ class CallerSerializer(serializers.Serializer):
 
 class AnswerSerializer(CallerSerializer):
     post = serializers.CharField()
-    keywords = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    keywords = KeywordList()
     revision = serializers.IntegerField(required=False, min_value=0, max_value=2**53)
     seconds = serializers.IntegerField(required=False, min_value=0, max_value=10**9)
     guidelines = serializers.IntegerField(required=False, min_value=1)
@@ -50,7 +51,7 @@ class BatchSerializer(serializers.Serializer):
 class OwnAnswerSerializer(serializers.ModelSerializer):
     id = serializers.CharField(source="post.external_id")
     text = serializers.CharField(source="post.text")
-    keywords = serializers.ListField(child=serializers.CharField())
+    keywords = KeywordList()
 
     class Meta:
         model = Answer

@@ -13,7 +13,8 @@ class KeywordsField(forms.CharField):
         super().__init__(help_text="One a line. None means that no keyword applies.", **options)
 
     def clean(self, value: Any) -> list[str]:
-        return list(distinct(map(str.strip, super().clean(value).splitlines())).values())
+        lines = value if isinstance(value, list) else super().clean(value).splitlines()
+        return list(distinct(map(str.strip, lines)).values())
 
 
 class GoalForm(forms.Form):
@@ -47,7 +48,7 @@ class GuidelinesForm(forms.ModelForm):
         }
 
 
-class PilotForm(forms.Form):
+class VersionForm(forms.Form):
     version = forms.IntegerField()
 
 

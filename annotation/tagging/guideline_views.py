@@ -9,8 +9,8 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import ADMINS, MEMBERS, TAGGERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.tagging import guidelines as versions
-from annotation.tagging.forms import AcceptForm, GuidelinesForm, PilotForm, PracticePostForm
-from annotation.tagging.models import Answer, Consent
+from annotation.tagging.forms import AcceptForm, GuidelinesForm, PracticePostForm, VersionForm
+from annotation.tagging.models import Answer
 from annotation.tagging.workload import workload
 from kwtweet.errors import Conflict
 from kwtweet.web.forms import form_data
@@ -53,22 +53,21 @@ def edit(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(ADMINS)
 def history(request: MemberRequest, project: Project) -> HttpResponse:
-    form = PilotForm(form_data(request))
+    form = VersionForm(form_data(request))
     if form.is_valid():
         versions.count_from(project, form.cleaned_data["version"])
         messages.success(request, f"Answers count from version {project.first_counted_version}.")
         return redirect("tagging:versions", project.slug)
-    versions.current_guidelines(project)
     answers = Answer.objects.filter(member__project=project).values_list("guidelines_version")
     answer_counts = dict(answers.annotate(Count("pk")))
-    consents = Consent.objects.filter(member__project=project).select_related("member")
+    consents = versions.consents(project)
     rows = [
         {
             "guidelines": guidelines,
             "answers": answer_counts.get(guidelines.version, 0),
             "consents": [one for one in consents if one.guidelines_id == guidelines.pk],
         }
-        for guidelines in project.guidelines.order_by("-version")
+        for guidelines in versions.all_versions(project)
     ]
     return render(request, "tagging/versions.html", {"rows": rows})
 

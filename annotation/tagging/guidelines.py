@@ -2,6 +2,8 @@
 
 from importlib.resources import files
 
+from django.db.models import QuerySet
+
 from annotation.projects.locking import locked
 from annotation.projects.models import Member, Project
 from annotation.tagging.models import Consent, Guidelines
@@ -69,3 +71,13 @@ def count_from(project: Project, version: int) -> None:
 def set_goal(member: Member, goal: int) -> None:
     member.goal = goal
     member.save(update_fields=["goal"])
+
+
+def all_versions(project: Project) -> QuerySet[Guidelines]:
+    current_guidelines(project)  # the default is stored on first use
+    return project.guidelines.order_by("-version")
+
+
+def consents(project: Project) -> QuerySet[Consent]:
+    given = Consent.objects.filter(member__project=project)
+    return given.select_related("member", "guidelines").order_by("pk")

@@ -1,28 +1,41 @@
-from django.urls import path
+from django.urls import include, path
 
-from annotation.tagging import api, guideline_views, views
+from annotation.tagging import api, guideline_api, guideline_views, views
 
 app_name = "tagging"
-urlpatterns = [
-    path("api/v1/projects/<slug>/annotations/", api.Annotations.as_view(), name="api-answer"),
-    path("api/v1/projects/<slug>/next/", api.Next.as_view(), name="api-next"),
-    path("api/v1/projects/<slug>/skips/", api.Skips.as_view(), name="api-skip"),
-    path("api/v1/projects/<slug>/my-answers/", api.OwnAnswers.as_view(), name="api-my-answers"),
-    path("account/answers.jsonl", views.my_answers, name="my-answers"),
-    path("projects/<slug>/tag/", views.tag, name="tag"),
-    path("projects/<slug>/tag/practice/", views.practice, name="practice"),
-    path("projects/<slug>/my-answers/", views.progress, name="progress"),
-    path("projects/<slug>/guidelines/", guideline_views.read, name="guidelines"),
-    path("projects/<slug>/guidelines/edit/", guideline_views.edit, name="edit-guidelines"),
-    path("projects/<slug>/guidelines/versions/", guideline_views.history, name="versions"),
+calls = [
+    path("annotations/", api.Annotations.as_view(), name="api-answer"),
+    path("next/", api.Next.as_view(), name="api-next"),
+    path("skips/", api.Skips.as_view(), name="api-skip"),
+    path("my-answers/", api.OwnAnswers.as_view(), name="api-my-answers"),
+    path("my-goal/", guideline_api.Goal.as_view(), name="api-goal"),
+    path("guidelines/", guideline_api.Versions.as_view(), name="api-guidelines"),
+    path("guidelines/accept/", guideline_api.Accept.as_view(), name="api-accept"),
+    path("guidelines/consents/", guideline_api.Consents.as_view(), name="api-consents"),
+    path("guidelines/count-from/", guideline_api.CountFrom.as_view(), name="api-count-from"),
+    path("practice/", guideline_api.PracticePosts.as_view(), name="api-practice-posts"),
     path(
-        "projects/<slug>/guidelines/practice/",
-        guideline_views.practice_posts,
-        name="practice-posts",
+        "practice/<int:practice>/",
+        guideline_api.RemovePracticePost.as_view(),
+        name="api-remove-practice-post",
     ),
+]
+pages = [
+    path("tag/", views.tag, name="tag"),
+    path("tag/practice/", views.practice, name="practice"),
+    path("my-answers/", views.progress, name="progress"),
+    path("guidelines/", guideline_views.read, name="guidelines"),
+    path("guidelines/edit/", guideline_views.edit, name="edit-guidelines"),
+    path("guidelines/versions/", guideline_views.history, name="versions"),
+    path("guidelines/practice/", guideline_views.practice_posts, name="practice-posts"),
     path(
-        "projects/<slug>/guidelines/practice/<int:practice>/remove/",
+        "guidelines/practice/<int:practice>/remove/",
         guideline_views.remove_practice_post,
         name="remove-practice-post",
     ),
+]
+urlpatterns = [
+    path("api/v1/projects/<slug>/", include(calls)),
+    path("projects/<slug>/", include(pages)),
+    path("account/answers.jsonl", views.my_answers, name="my-answers"),
 ]

@@ -1,12 +1,59 @@
+"""What API calls share: errors, and taking a page's form as a call's body."""
+
 from typing import Any
 
+from django import forms
+from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from kwtweet.errors import KWTweetError
+
+# A subclass stands before its base.
+_JSON_TYPES: dict[type[forms.Field], Any] = {
+    forms.BooleanField: serializers.BooleanField,
+    forms.FloatField: serializers.FloatField,
+    forms.IntegerField: serializers.IntegerField,
+    forms.DateField: serializers.DateField,
+}
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, KWTweetError):
         return Response({"detail": str(error)}, status=error.status_code)
     return exception_handler(error, context)
+
+
+class FormSerializer(serializers.Serializer):
+    # A body with the fields of `form`, which also checks it, so a page and its call cannot differ.
+    # A field left out takes the value that the page starts with.
+
+    form: type[forms.Form] | type[forms.ModelForm]
+
+    def get_fields(self) -> dict[str, serializers.Field]:
+        mirrored = {name: _mirror(field) for name, field in self.form.base_fields.items()}
+        return mirrored | super().get_fields()
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        initial = {name: field.initial for name, field in self.form.base_fields.items()}
+        form = self.form(initial | attrs)
+        if not form.is_valid():
+            raise serializers.ValidationError(form.errors)  # type: ignore[arg-type]
+        return form.cleaned_data
+
+
+def _mirror(field: forms.Field) -> serializers.Field:
+    options = {
+        "required": field.required and field.initial is None,
+        "help_text": field.help_text or None,
+    }
+    if isinstance(field, forms.ChoiceField):
+        return serializers.ChoiceField([str(value) for value, _ in field.choices], **options)  # type: ignore
+    for kind, mirror in _JSON_TYPES.items():
+        if isinstance(field, kind):
+            return mirror(**options)
+    return serializers.CharField(allow_blank=not field.required, **options)  # type: ignore[arg-type]
+
+
+class KeywordList(serializers.ListField):
+    child = serializers.CharField(allow_blank=True)

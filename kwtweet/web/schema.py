@@ -20,5 +20,6 @@ class Schema(AutoSchema):
         if operation:
             content = {"application/json": {"schema": _FAILURE}}
             operation["responses"]["4XX"] = {"description": "Refused", "content": content}
-            operation["x-roles"] = [str(role) for role in getattr(self.view, "roles", ())]
+            roles_for = getattr(self.view, "roles_for", lambda method: ())
+            operation["x-roles"] = list(map(str, roles_for(self.method)))
         return operation

@@ -11,7 +11,6 @@ from annotation.campaign.progress import by_group
 from annotation.corpus.models import Post
 from annotation.projects.access import ADMINS, MemberRequest, project_page
 from annotation.projects.models import Project
-from annotation.tagging.models import CheckPost
 from annotation.tagging.workload import workload
 from kwtweet.web.forms import errors_on, form_data
 
@@ -56,13 +55,12 @@ def check_posts(request: MemberRequest, project: Project) -> HttpResponse:
         with errors_on(form):
             checks.add_check(project, **form.cleaned_data)
             return redirect("campaign:checks", project.slug)
-    existing = CheckPost.objects.filter(post__project=project).select_related("post").order_by("pk")
-    context = {"form": form, "checks": existing, "suggestion": suggestion}
+    context = {"form": form, "checks": checks.checks_of(project), "suggestion": suggestion}
     return render(request, "campaign/checks.html", context)
 
 
 @project_page(ADMINS)
 @require_POST
 def remove_check(request: MemberRequest, project: Project, check: int) -> HttpResponse:
-    checks.remove_check(get_object_or_404(CheckPost, pk=check, post__project=project))
+    checks.remove_check(get_object_or_404(checks.checks_of(project), pk=check))
     return redirect("campaign:checks", project.slug)

@@ -7,11 +7,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.accounts.passwords import reset_path
 from annotation.campaign.forms import InvitationForm, MemberForm
 from annotation.projects import invitations
 from annotation.projects.access import ADMINS, MemberRequest, project_page
-from annotation.projects.members import check_may_reset, set_role
+from annotation.projects.log import record_request
+from annotation.projects.members import issue_reset, set_role
 from annotation.projects.models import Project
 from annotation.tagging.workload import workload
 from kwtweet.web.forms import errors_on, form_data
@@ -75,8 +75,7 @@ def member_page(request: MemberRequest, project: Project, member: int) -> HttpRe
 @project_page(ADMINS)
 @require_POST
 def reset_link(request: MemberRequest, project: Project, member: int) -> HttpResponse:
-    person = get_object_or_404(project.members.exclude(user=None), pk=member)
-    assert person.user
-    check_may_reset(request.user, person.user)
-    context = {"person": person, "link": absolute(reset_path(person.user), request)}
-    return render(request, "campaign/reset_link.html", context)
+    person = get_object_or_404(project.members, pk=member)
+    link = absolute(issue_reset(request.user, person), request)
+    record_request(request.member, request, {})
+    return render(request, "campaign/reset_link.html", {"person": person, "link": link})

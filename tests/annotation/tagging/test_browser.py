@@ -33,9 +33,9 @@ for name, texts in {PROJECTS!r}.items():
     add_posts(project, texts)
     links[name] = invite(project.members.create(name="admin"), "annotator", 1, 5).get_absolute_url()
     if name == "practice":
-        project.practice_posts.create(text="Storm at sea", keywords=["storm", "sea"], explanation="Both")
+        project.practice_posts.create(text="Storm at sea", keywords=["storm", "sea"])
 print(json.dumps(links))
-"""  # noqa: E501
+"""
 
 
 @pytest.fixture(scope="module")
