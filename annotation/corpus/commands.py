@@ -15,6 +15,8 @@ _LISTED = 20
 
 
 class TransferCommand(KWTweetCommand):
+    _last_note = ""
+
     def report(self, report: Report, noun: str, mode: Mode, as_json: bool) -> None:
         problems = report.rejected + report.conflicts
         if as_json:
@@ -47,9 +49,13 @@ class TransferCommand(KWTweetCommand):
             export.write(content := io.BytesIO(), kind)
             self.stdout.write(content.getvalue().decode(), ending="")
 
-    def show_progress(self, done: int) -> None:
+    def show_progress(self, done: int, total: int, note: str) -> None:
+        if note and note != self._last_note:
+            self.note(f"{note}.")
+        self._last_note = note
         if sys.stderr.isatty():
-            print(f"{done:,}", end="\r", file=sys.stderr, flush=True)
+            count = f"{done:,} of {total:,}" if total else f"{done:,}"
+            print(count, end="\r", file=sys.stderr, flush=True)
 
 
 def _summary(report: Report, noun: str) -> str:

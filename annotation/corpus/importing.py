@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
 from annotation.corpus.bulk import batches
+from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_posts
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import Rejected
@@ -13,8 +14,6 @@ from annotation.corpus.storing import PostStore, Stored
 from annotation.projects.catalogue import find_or_create_project, project_named
 from annotation.projects.models import Project
 from kwtweet.errors import InputError
-
-Progress = Callable[[int], None]
 
 
 @dataclass(frozen=True)
@@ -82,7 +81,7 @@ def run_import(
             store.add(batch)
             done += len(batch)
             if progress:
-                progress(done)
+                progress(done, 0, "")
     except InputError as error:
         if store and store.stored.imported and not mode.dry_run:
             kept = f"The {store.stored.imported:,} before it were stored; importing again is safe."

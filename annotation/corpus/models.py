@@ -95,6 +95,7 @@ class Collection(models.Model):
     posts = models.ManyToManyField(Post, related_name="collections")
 
     cursors = models.JSONField(default=dict, help_text="Each term's next page; null once it ends.")
+    problems = models.JSONField(default=dict, help_text="Why a term gave nothing.")
     found = models.PositiveIntegerField(default=0)
     imported = models.PositiveIntegerField(default=0)
     left_out = models.PositiveIntegerField(default=0, help_text="Not public, or unreadable.")
@@ -103,20 +104,22 @@ class Collection(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return ", ".join(self.terms)
+        sign = {"account": "@", "hashtag": "#"}.get(self.by, "")
+        return ", ".join(sign + term for term in self.terms)
 
 
-class MissingPost(models.Model):
-    """A post that its network did not give when it was last asked for it."""
+class Lookup(models.Model):
+    """What its network said when it was last asked for a post."""
 
-    class Reason(models.TextChoices):
+    class Outcome(models.TextChoices):
+        FOUND = "found"
         DELETED = "deleted"
         PROTECTED = "protected"
-        UNAVAILABLE = "unavailable"  # the network did not say why
+        UNAVAILABLE = "unavailable", "Deleted or hidden"  # the network does not say which
 
-    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="missing")
-    reason = models.CharField(max_length=12, choices=Reason)
+    post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="lookup")
+    outcome = models.CharField(max_length=12, choices=Outcome)
     checked_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
-        return f"{self.post} is {self.reason}"
+        return f"{self.post}: {self.outcome}"

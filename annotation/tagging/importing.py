@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 import orjson
 
 from annotation.corpus.bulk import insert_new
-from annotation.corpus.importing import Mode, Progress, Report, run_import
+from annotation.corpus.importing import Mode, Report, run_import
 from annotation.corpus.models import Post
+from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_answers
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import AnswerRecord, Rejected

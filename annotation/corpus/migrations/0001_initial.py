@@ -73,25 +73,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="MissingPost",
+            name="Lookup",
             fields=[
                 (
                     "post",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
                         primary_key=True,
-                        related_name="missing",
+                        related_name="lookup",
                         serialize=False,
                         to="corpus.post",
                     ),
                 ),
                 (
-                    "reason",
+                    "outcome",
                     models.CharField(
                         choices=[
+                            ("found", "Found"),
                             ("deleted", "Deleted"),
                             ("protected", "Protected"),
-                            ("unavailable", "Unavailable"),
+                            ("unavailable", "Deleted or hidden"),
                         ],
                         max_length=12,
                     ),
@@ -144,6 +145,7 @@ class Migration(migrations.Migration):
                         default=dict, help_text="Each term's next page; null once it ends."
                     ),
                 ),
+                ("problems", models.JSONField(default=dict, help_text="Why a term gave nothing.")),
                 ("found", models.PositiveIntegerField(default=0)),
                 ("imported", models.PositiveIntegerField(default=0)),
                 (

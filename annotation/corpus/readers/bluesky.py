@@ -20,9 +20,13 @@ def from_post(post: dict[str, Any]) -> Row:
         "followers": dig(post, "author", "followersCount"),
         "created_at": record.get("createdAt"),
         "language": next(iter(record.get("langs") or []), None),
-        "is_repost": dig(post, "reason", "$type") == "app.bsky.feed.defs#reasonRepost",
         "network": BLUESKY,
     }
+
+
+def from_feed_item(item: dict[str, Any]) -> Row:
+    is_repost = dig(item, "reason", "$type") == "app.bsky.feed.defs#reasonRepost"
+    return from_post(item["post"]) | {"is_repost": is_repost}
 
 
 def from_event(event: dict[str, Any]) -> Row:

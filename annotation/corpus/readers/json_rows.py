@@ -43,6 +43,8 @@ def _network_format(value: Object) -> tuple[str, Callable[[Object], Row]] | None
         return "Mastodon outbox", mastodon.from_activity
     if "uri" in value and ("record" in value or "value" in value):
         return "Bluesky", bluesky.from_post
+    if "post" in value and dig(value, "post", "uri"):
+        return "Bluesky", bluesky.from_feed_item
     if "did" in value and "kind" in value:
         return "Bluesky Jetstream", bluesky.from_event
     return None
@@ -136,8 +138,6 @@ def _unwrapped(value: Object) -> Any:
         return _transposed(value) if isinstance(value["text"], dict) else None
     if "data" in value and "includes" in value:
         return x.with_includes(value)
-    if "reason" in value and isinstance(value.get("post"), dict):
-        return value["post"] | {"reason": value["reason"]}
     for key in _WRAPPERS:
         if isinstance(inner := value.get(key), dict | list):
             return inner

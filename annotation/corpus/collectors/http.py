@@ -1,0 +1,133 @@
+"""Requests to a network that wait out rate limits and passing faults."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from annotation.corpus.readers.limits import MB
+from annotation.corpus.readers.rows import dig
+from kwtweet import __version__
+from kwtweet.errors import KWTweetError
+
+if TYPE_CHECKING:
+    import httpx
+
+# Called with the seconds to wait, and why.
+Wait = Callable[[float, str], None]
+
+TIMEOUT = 30.0
+PAUSES = (1, 5, 20, 60)  # after each failed try
+MAX_RATE_WAITS = 10
+MAX_RATE_WAIT = 3600
+MAX_REPLY = 20 * MB
+
+
+class NetworkError(KWTweetError):
+    status_code = 502
+
+
+@dataclass(frozen=True)
+class Reply:
+    status: int
+    body: Any  # None if it is not JSON
+    headers: Mapping[str, str]
+    next_link: str
+
+
+class Http:
+    """Without `wait` it tries once. Redirects are not followed: they could lead anywhere."""
+
+    def __init__(self, label: str, wait: Wait | None, secrets: Sequence[str] = ()) -> None:
+        self.label = label
+        self.wait = wait
+        self.secrets = [secret for secret in secrets if secret]
+        self.client: httpx.Client | None = None
+
+    def close(self) -> None:
+        if self.client:
+            self.client.close()
+
+    def request(self, url: str, token: str = "", method: str = "GET", **options: Any) -> Reply:
+        """Any reply that trying again would not change."""
+        import httpx
+
+        if not (token.isascii() and token.isprintable()):
+            raise NetworkError(f"The token for {self.label} holds a character that none can have.")
+        if token:
+            options["headers"] = options.get("headers", {}) | {"Authorization": f"Bearer {token}"}
+        pauses, rate_waits = iter(PAUSES), iter(range(MAX_RATE_WAITS))
+        pause: float | None
+        while True:
+            try:
+                reply = self._send(method, url, options)
+            except (httpx.HTTPError, httpx.InvalidURL, TimeoutError) as error:
+                # Only its kind: its words can quote a header.
+                fault = f"{self.label} is not answering ({type(error).__name__})"
+                pause = next(pauses, None)
+            else:
+                if reply.status == 429 and "usage-capped" not in str(dig(reply.body, "type")):
+                    fault, pause = f"{self.label}'s rate limit is reached", _until_reset(reply)
+                    if next(rate_waits, None) is None or pause > MAX_RATE_WAIT:
+                        pause = None
+                elif reply.status >= 500:
+                    fault, pause = f"{self.label} has a fault ({reply.status})", next(pauses, None)
+                else:
+                    return reply
+            if pause is None or self.wait is None:
+                raise NetworkError(f"{fault}. Try again later.")
+            self.wait(pause, fault)
+
+    def body(self, reply: Reply, expected: type, advice: str = "") -> Any:
+        """The JSON of a good reply. Any other is an error in the network's own words."""
+        if reply.status == 200 and isinstance(reply.body, expected):
+            return reply.body
+        if reply.status < 400 or reply.body is None:
+            raise NetworkError(
+                f"{self.label} did not answer as its API does (status {reply.status}). "
+                "Check its address."
+            )
+        errors = dig(reply.body, "errors")
+        details = [dig(errors[0], "message")] if isinstance(errors, list) and errors else []
+        details += [dig(reply.body, key) for key in ("detail", "message", "error", "title")]
+        said = repr(next(filter(None, details), "no reason given"))
+        for secret in self.secrets:
+            said = said.replace(secret, "…")
+        advice = advice if reply.status in (401, 403, 422) else ""
+        raise NetworkError(f"{self.label} refused ({reply.status}): {said[:300]}. {advice}".strip())
+
+    def open_client(self, **options: Any) -> "httpx.Client":
+        import httpx
+
+        agent = {"User-Agent": f"KWTweet/{__version__}"}
+        self.client = httpx.Client(timeout=TIMEOUT, headers=agent, **options)
+        return self.client
+
+    def _send(self, method: str, url: str, options: dict[str, Any]) -> Reply:
+        content, deadline = bytearray(), time.monotonic() + 2 * TIMEOUT
+        with (self.client or self.open_client()).stream(method, url, **options) as response:
+            for piece in response.iter_bytes():
+                content += piece
+                if len(content) > MAX_REPLY:
+                    raise NetworkError(f"{self.label} sent more than {MAX_REPLY // MB} MB at once.")
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+        body = None
+        with suppress(orjson.JSONDecodeError):
+            body = orjson.loads(content)
+        next_link = dig(response.links, "next", "url") or ""
+        return Reply(response.status_code, body, response.headers, next_link)
+
+
+def _until_reset(reply: Reply) -> float:
+    """X and Bluesky give seconds since 1970, and Mastodon a date."""
+    for name in ("x-rate-limit-reset", "ratelimit-reset", "x-ratelimit-reset", "retry-after"):
+        with suppress(KeyError, ValueError):
+            value = reply.headers[name]
+            reset = int(value) if value.isdigit() else datetime.fromisoformat(value).timestamp()
+            return max(0, reset - time.time() if reset > 1e9 else reset) + 1
+    return 60

@@ -1,0 +1,104 @@
+"""The API of one Mastodon server."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+from urllib.parse import parse_qs, quote, urlsplit
+
+from annotation.corpus.collectors import base
+from annotation.corpus.collectors.addresses import host_name, public_address
+from annotation.corpus.collectors.base import Answers, Network, Page, Search
+from annotation.corpus.collectors.http import Http, Reply, Wait
+from annotation.corpus.readers import ids, mastodon
+from annotation.corpus.readers.records import PostRecord
+from annotation.corpus.readers.rows import dig
+from kwtweet.errors import InputError, NotFound
+
+_ADVICE = "If it needs a login, set KWTWEET_MASTODON_URL to it and KWTWEET_MASTODON_TOKEN."
+_SEQUENCE_BITS = 16  # an id is the time in milliseconds, followed by these
+
+
+class Mastodon(Network):
+    label = "Mastodon"
+    account_pattern = r"[\w.-]+(?:@[\w.:-]+)?"
+    page_sizes = range(1, 41)
+    lookup_size = 1
+
+    def __init__(self, server: str, own_url: str, own_token: str, wait: Wait | None) -> None:
+        """Only the server in the settings is trusted with the token, or to be private."""
+        own_url = own_url if "://" in own_url or not own_url else f"https://{own_url}"
+        own_host = urlsplit(own_url).netloc.lower()
+        if not (server or own_host):
+            raise InputError("Name the Mastodon server to ask, such as mastodon.social.")
+        typed = server.strip().lower().rpartition("://")[2].rstrip("/")
+        is_own = bool(own_host) and typed in ("", own_host)
+        self.host = own_host if is_own else host_name(server)
+        self.url, self.token = (own_url.rstrip("/"), own_token) if is_own else ("", "")
+        self.name = f"{ids.MASTODON}:{self.host}"
+        self.http = Http(self.host, wait, [self.token])
+        self.pinned: dict[str, Any] = {}
+
+    def clean_term(self, by: str, term: str) -> str:
+        if by == base.QUERY:
+            raise InputError("Mastodon can be searched by account or hashtag, not by query.")
+        return super().clean_term(by, term)
+
+    def page(self, search: Search, cursor: str, size: int) -> Page:
+        path, _, older_than = cursor.partition(" ")
+        path = path or self._path(search)
+        query = {"limit": self.page_size(size)} | ({"max_id": older_than} if older_than else {})
+        reply = self._get(path, query)
+        statuses = self.http.body(reply, list, _ADVICE)
+        posts = self.records(statuses, mastodon.from_status)
+        # Only the id is taken from the link, which could point anywhere.
+        older_than = parse_qs(reply.next_link.partition("?")[2]).get("max_id", [""])[0]
+        if older_than and posts and (oldest := posts[-1].created_at):
+            if search.starts_after(oldest):
+                older_than = ""
+            elif search.until and search.ends_before(oldest) and _id_tells_time(posts[-1]):
+                older_than = str(min(_id_at(search.until), int(posts[-1].id)))
+        return Page(posts, len(statuses), f"{path} {older_than}" if older_than else None)
+
+    def look_up(self, ids: Sequence[str]) -> Answers:
+        answers: Answers = {}
+        for post_id in filter(str.isalnum, ids):
+            reply = self._get(f"statuses/{post_id}", {})
+            if reply.status in (404, 410) and dig(reply.body, "error"):
+                answers[post_id] = base.UNAVAILABLE  # deleted, or for followers only
+                continue
+            status = self.http.body(reply, dict, _ADVICE)
+            if status.get("visibility") in ("private", "direct"):
+                answers[post_id] = base.PROTECTED
+            answers |= {post.id: post for post in self.records([status], mastodon.from_status)}
+        return answers
+
+    def _path(self, search: Search) -> str:
+        if search.by == base.HASHTAG:
+            return f"timelines/tag/{quote(search.term, safe='')}"
+        reply = self._get("accounts/lookup", {"acct": search.term})
+        if reply.status in (404, 410) and reply.body:
+            raise NotFound(f"{self.host} knows no account @{search.term}.")
+        account = str(self.http.body(reply, dict, _ADVICE)["id"])
+        return f"accounts/{quote(account, safe='')}/statuses"
+
+    def _get(self, path: str, query: dict[str, Any]) -> Reply:
+        if not self.url:
+            self.url = f"https://{public_address(self.host)}"
+            self.pinned = {
+                "headers": {"Host": self.host},
+                "extensions": {"sni_hostname": self.host},
+            }
+            self.http.open_client(trust_env=False)  # a proxy would resolve the name anew
+        url = f"{self.url}/api/v1/{path}"
+        return self.http.request(url, self.token, params=query, **self.pinned)
+
+
+def _id_at(moment: datetime) -> int:
+    return int(moment.timestamp() * 1000) << _SEQUENCE_BITS
+
+
+def _id_tells_time(post: PostRecord) -> bool:
+    """Then paging can jump to a date. Other servers with this API number their posts otherwise."""
+    if not (post.id.isdecimal() and post.created_at):
+        return False
+    return abs(int(post.id) - _id_at(post.created_at)) < 86_400_000 << _SEQUENCE_BITS

@@ -1,0 +1,146 @@
+"""Ask the networks for the posts behind ids, and follow their deletions."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from django.db import transaction
+from django.db.models import Count, QuerySet
+from django.utils import timezone
+
+from annotation.corpus.bulk import batches
+from annotation.corpus.collectors import NETWORKS, as_documented, connected
+from annotation.corpus.models import Lookup, Post
+from annotation.corpus.progress import Meter, Progress
+from annotation.corpus.readers import ids, key_names
+from annotation.corpus.readers.records import PostRecord
+from annotation.corpus.removal import remove_texts
+from annotation.corpus.storing import store_posts
+from annotation.projects.models import Project
+from kwtweet.errors import KWTweetError
+from kwtweet.jobs.models import Job
+
+DEFAULT_MAXIMUM = 10_000
+FRESH_FOR = timedelta(days=1)
+
+# The primary key and the id of each post to ask for, by network.
+Plan = dict[str, list[tuple[int, str]]]
+
+
+@dataclass
+class Hydration:
+    hydrated: int = 0
+    removed: list[str] = field(default_factory=list)
+    unanswered: int = 0
+    problems: list[str] = field(default_factory=list)
+
+
+def due(project: Project, recheck: bool) -> QuerySet[Post]:
+    """Every answer is recorded, so work that was interrupted goes on where it stopped."""
+    # The id of a post from an unknown Mastodon server would be another post's on any other.
+    posts = project.posts.filter(text_removed_at=None).exclude(network__in=["", ids.MASTODON])
+    if recheck:
+        return posts.exclude(lookup__checked_at__gt=timezone.now() - FRESH_FOR)
+    return posts.filter(text="", lookup=None)
+
+
+def due_by_network(project: Project, recheck: bool) -> dict[str, int]:
+    return dict(
+        due(project, recheck).values_list("network").annotate(Count("pk")).order_by("network")
+    )
+
+
+def plan_hydration(
+    project: Project, recheck: bool, maximum: int, only: Sequence[str] | None = None
+) -> Plan:
+    rows = due(project, recheck).order_by("pk").values_list("network", "pk", "external_id")
+    selections = [rows] if only is None else [rows.filter(external_id__in=b) for b in batches(only)]
+    plan: Plan = {}
+    for selection in selections:
+        for network, pk, post_id in selection[: max(maximum, 0)]:
+            plan.setdefault(network, []).append((pk, post_id))
+            maximum -= 1
+    return plan
+
+
+def paid_lookups(counts: dict[str, int]) -> int:
+    return sum(count for name, count in counts.items() if NETWORKS[name.split(":")[0]].is_paid)
+
+
+def hydration_job(job: Job, recheck: bool, maximum: int) -> dict[str, int]:
+    plan = plan_hydration(job.project, recheck, maximum - _asked_since(job.project, job.created_at))
+    result = hydrate(job.project, plan, job.report)
+    if result.problems:
+        raise KWTweetError(" ".join(result.problems))
+    return {
+        "hydrated": result.hydrated,
+        "removed": len(result.removed),
+        "unanswered": result.unanswered,
+    }
+
+
+def hydrate(project: Project, plan: Plan, report: Progress) -> Hydration:
+    """A network that fails is named in `problems`, and the others go on."""
+    result, meter = Hydration(), Meter(report, sum(map(len, plan.values())))
+    for name, posts in plan.items():
+        try:
+            with connected(name, meter.wait) as network:
+                for batch in batches(posts, network.lookup_size):
+                    meter.reach(meter.done)
+                    with as_documented(network):
+                        answers = network.look_up([post_id for _, post_id in batch])
+                    _keep(
+                        project,
+                        {pk: answers[each] for pk, each in batch if each in answers},
+                        result,
+                    )
+                    result.unanswered += sum(each not in answers for _, each in batch)
+                    meter.done += len(batch)
+        except KWTweetError as error:
+            result.problems.append(str(error))
+    return result
+
+
+def _keep(project: Project, answers: dict[int, PostRecord | str], result: Hydration) -> None:
+    gone = [pk for pk, answer in answers.items() if isinstance(answer, str)]
+    if held := list(
+        project.posts.filter(pk__in=gone).exclude(text="").values_list("pk", flat=True)
+    ):
+        result.removed += remove_texts(project, held)
+    lookups = [
+        Lookup(post_id=pk, outcome=answer if isinstance(answer, str) else Lookup.Outcome.FOUND)
+        for pk, answer in answers.items()
+    ]
+    with transaction.atomic():
+        found = [answer for answer in answers.values() if isinstance(answer, PostRecord)]
+        result.hydrated += store_posts(project, found).updated
+        Lookup.objects.bulk_create(
+            lookups,
+            update_conflicts=True,
+            unique_fields=["post"],
+            update_fields=["outcome", "checked_at"],
+        )
+
+
+def _asked_since(project: Project, moment: datetime) -> int:
+    return Lookup.objects.filter(post__project=project, checked_at__gte=moment).count()
+
+
+def missing(project: Project) -> QuerySet[Lookup]:
+    """The posts that their network no longer gives."""
+    lookups = Lookup.objects.filter(post__project=project).order_by("post")
+    return lookups.exclude(outcome=Lookup.Outcome.FOUND)
+
+
+def write_docs(project: Project, only: Sequence[str] | None, folder: Path) -> None:
+    """Write `docsutf8/<id>.txt` for each post with a text, and delete those of removed texts."""
+    docs = folder if folder.name == "docsutf8" else folder / "docsutf8"
+    docs.mkdir(parents=True, exist_ok=True)
+    names = key_names(only or project.posts.values_list("external_id", flat=True))
+    rows = project.posts.values_list("external_id", "text", "text_removed_at")
+    for post_id, text, removed_at in rows.iterator():
+        if post_id in names and text:
+            (docs / f"{names[post_id]}.txt").write_bytes(text.encode())
+        elif post_id in names and removed_at:
+            (docs / f"{names[post_id]}.txt").unlink(missing_ok=True)
