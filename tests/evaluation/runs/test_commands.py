@@ -1,0 +1,102 @@
+import json
+
+import ir_measures
+import pytest
+
+from annotation.corpus.readers import read_gold
+from annotation.releases.freezing import create_release
+from annotation.releases.importing import store_gold
+from evaluation.extractors.registry import listed_methods
+from kwtweet.errors import InputError
+from kwtweet.text.normalise import distinct
+from tests.support.gold import ROWS, write_lines
+
+
+@pytest.fixture
+def gold(tmp_path):
+    return write_lines(tmp_path / "gold.jsonl")
+
+
+def test_yake_on_the_thesiss_tweets_scores_as_expected_and_as_ir_measures_says(
+    command, research_data
+):
+    path = research_data / "kwtweet/gold.jsonl"
+    (result,) = json.loads(command("evaluate", path, "--methods", "yake", "--json"))["results"]
+    assert result["map"] == pytest.approx(0.298, abs=0.01)
+
+    qrels = {r.post.id: dict.fromkeys(distinct(r.keywords), 1) for r in read_gold(path).records}
+    run = {}
+    for post in map(json.loads, command("extract", path, "--method", "yake").splitlines()):
+        forms = distinct(found["keyword"] for found in post["keywords"])
+        run[post["id"]] = {form: -rank for rank, form in enumerate(forms)}
+    measures = {
+        "precision": ir_measures.P @ 10,
+        "recall": ir_measures.R @ 10,
+        "map": ir_measures.AP @ 10,
+    }
+    expected = ir_measures.calc_aggregate(measures.values(), qrels, run)
+    for name, measure in measures.items():
+        assert result[name] == pytest.approx(expected[measure])
+
+
+def test_long_documents_in_the_archives_language(command, research_data):
+    path = research_data / "liaad/110-PT-BN-KP.zip"
+    report = json.loads(
+        command("evaluate", path, "--methods", "multipartiterank,kpminer,random", "--json")
+    )
+    stated = report["signature"]["settings"]
+    assert (stated["language"], stated["tagger"]) == ("pt", "none (non-stop words)")
+    *methods, floor = report["results"]
+    assert all(row["posts"] == 110 and row["map"] > 2 * floor["map"] for row in methods)
+
+
+def test_what_extract_prints_can_be_scored_as_predictions(command, gold, tmp_path):
+    lines = command("extract", gold, "--method", "textrank:window=3", "--top", "4")
+    first = json.loads(lines.splitlines()[0])
+    assert (first["id"], set(first["keywords"][0])) == (ROWS[0]["id"], {"keyword", "score"})
+    (saved := tmp_path / "mine.jsonl").write_text(lines)
+    (keys := tmp_path / "keys").mkdir()
+    for post in map(json.loads, lines.splitlines()):
+        (keys / f"{post['id']}.key").write_text("\n".join(k["keyword"] for k in post["keywords"]))
+    options = ["--predictions", saved, "--predictions", f"folder={keys}", "--top", "4", "--json"]
+    report = json.loads(command("evaluate", gold, "--methods", "TextRank:window=3", *options))
+    maps = {row["method"]: row["map"] for row in report["results"]}
+    assert list(maps) == ["textrank:window=3", "mine", "folder"]
+    assert len(set(maps.values())) == 1
+
+
+def test_a_project_and_its_release_score_as_the_file_does(command, gold, project):
+    store_gold(project, read_gold(gold))
+    create_release(project, "v1")
+    sources = [gold], ["--project", "Harbour"], ["--project", "Harbour", "--release", "v1"]
+    assert len({command("evaluate", *source, "--methods", "rake") for source in sources}) == 1
+
+
+def test_study_writes_its_report_with_no_database(site, gold):
+    done = site.run("study", gold, "--output", "out")
+    assert "Methods, exact match (Table 11)" in done.stdout
+    report = json.loads((site.folder / "out/report.json").read_bytes())
+    assert [row["method"] for row in report["results"]] == [each.name for each in listed_methods()]
+    assert not site.home.exists()
+
+
+def test_learned_extracts_after_training(command, gold):
+    lines = command("extract", gold, "--method", "learned", "--train", gold, "--top", "2")
+    found = json.loads(lines.splitlines()[1])["keywords"]
+    assert {each["keyword"] for each in found} == set(ROWS[1]["keywords"])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["evaluate"], "either a gold file, or --project"),
+        (["evaluate", "GOLD", "--methods", "yake,jake"], "Unknown method 'jake'"),
+        (["evaluate", "nowhere.jsonl"], "nowhere.jsonl: No such file"),
+        (["extract", "GOLD", "--top", "0"], "top must be"),
+        (["extract", "GOLD", "--method", "learned"], "--train"),
+        (["extract", "GOLD", "--method", "rake", "--train", "GOLD"], "does not learn"),
+    ],
+)
+def test_bad_input_is_named(command, gold, arguments, message):
+    with pytest.raises(InputError, match=message):
+        command(*(gold if argument == "GOLD" else argument for argument in arguments))

@@ -1,0 +1,217 @@
+import io
+import json
+import zipfile
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from annotation.corpus.readers import read_gold
+from annotation.releases.freezing import create_release
+from annotation.releases.importing import store_gold
+from evaluation.runs import predictions
+from evaluation.runs.models import Prediction, Run
+from evaluation.runs.starting import start_run
+from evaluation.scoring.settings import Settings
+from kwtweet import api
+from kwtweet.jobs.models import Job
+from kwtweet.jobs.running import execute
+from tests.support.gold import ROWS, write_lines
+
+PAGES = "/projects/harbour/runs/"
+CALLS = f"/api/v1{PAGES}"
+
+
+@pytest.fixture(autouse=True)
+def several_tasks(monkeypatch):
+    monkeypatch.setattr("evaluation.scoring.experiment._FEWEST_POSTS_A_TASK", 12)
+
+
+@pytest.fixture
+def release(project, tmp_path):
+    rows = [*ROWS, {"id": "7", "keywords": ["no text"]}]
+    store_gold(project, read_gold(write_lines(tmp_path / "gold.jsonl", rows)))
+    return create_release(project, "v1")
+
+
+@pytest.fixture
+def client(client_of, researcher):
+    return client_of(researcher)
+
+
+@pytest.fixture
+def finished(release, run_jobs):
+    def run(*methods, **settings):
+        run = start_run(release, Settings(methods, **settings))
+        run_jobs()
+        return Run.objects.get(pk=run.pk)
+
+    return run
+
+
+def upload(rows, name="mine.jsonl"):
+    return SimpleUploadedFile(name, "\n".join(map(json.dumps, rows)).encode())
+
+
+def test_a_run_from_the_api_gives_the_figures_of_the_python_api(client, release, run_jobs):
+    methods = ["yake", "tfidf", "hashtags"]
+    reply = client.post(CALLS, {"methods": methods})
+    assert (reply.status_code, reply.data["job"]["status"]) == (202, "queued")
+    execute(reply.data["job"]["id"])
+    assert client.get(f"{CALLS}{reply.data['id']}/").data["job"]["total"] == 4
+    run_jobs()
+    run = client.get(f"{CALLS}{reply.data['id']}/").json()
+    expected = api.evaluate(ROWS, methods).model_dump(mode="json")
+    assert run["report"]["results"] == expected["results"]
+    assert run["report"]["signature"] == expected["signature"]
+    assert run["report"]["posts"]["without_text"] == 1
+    assert [row["map"] for row in run["results"]] == [row["map"] for row in expected["results"]]
+    assert run["cpu_seconds"] > 0
+
+    lines = client.get(
+        f"{CALLS}results/{run['results'][2]['id']}/predictions/"
+    ).content.splitlines()
+    assert (len(lines), json.loads(lines[0])["keywords"]) == (30, ["#AlderNews"])
+
+
+def test_one_button_runs_the_study_and_its_files_download(client, release, run_jobs):
+    page = client.post(f"{PAGES}study/", {"release": release.pk}, format="multipart").url
+    run_jobs()
+    assert "YAKE − TFNorm TSent TPos" in client.get(page).text
+    names = zipfile.ZipFile(io.BytesIO(client.get(f"{page}file/").content)).namelist()
+    assert {"report.tex", "tables/exact-match.csv", "figures/ngram-size.svg"} <= set(names)
+    assert client.get(f"{page}file/?name=figures/ablations.svg")["Content-Type"] == "image/svg+xml"
+    assert client.get(f"{page}file/?name=../x").status_code == 404
+    assert Job.objects.filter(parent__isnull=False).count() == 0
+
+
+def test_the_leaderboard_ranks_the_latest_of_comparable_results(client, release, finished):
+    first, other, second = finished("users", "rake"), finished("rake", top=1), finished("rake")
+    assert first.report.results[1].map == second.report.results[0].map
+    latest, older = client.get(f"{CALLS}leaderboards/{release.pk}/").data["results"]
+    assert [(row["method"], row["run"]) for row in latest["results"]] == [
+        ("rake", second.pk),
+        ("users", first.pk),
+    ]
+    assert [row["run"] for row in older["results"]] == [other.pk]
+    pair = {"a": latest["results"][0]["id"], "b": older["results"][0]["id"]}
+    assert "other settings" in client.get(f"{CALLS}comparison/", pair).data["detail"]
+
+
+def test_uploaded_predictions_compared_and_listed_worst_first(client, release, run_jobs):
+    rows = [{"id": row["id"], "keywords": row["keywords"]} for row in ROWS[1:]]
+    form = {
+        "release": release.pk,
+        "methods": ["hashtags"],
+        "predictions": upload(rows),
+        "name": "<b>",
+    }
+    page = client.post(f"{PAGES}new/", form, format="multipart").url
+    run_jobs()
+    assert "Posts missing from &lt;b&gt;, which score 0: 1." in client.get(page).text
+    hashtags, mine = Run.objects.get().results.order_by("pk")
+
+    compared = client.get(f"{CALLS}comparison/", {"a": mine.pk, "b": hashtags.pk}).data
+    assert (compared["wins"], compared["ties"], compared["losses"]) == (29, 1, 0)
+    assert compared["map_difference"] == pytest.approx(29 / 30)
+    worst, better, *_ = client.get(f"{CALLS}results/{mine.pk}/").data["results"]
+    assert worst["id"] == ROWS[0]["id"]
+    missed = {each["keyword"]: each["absent"] for each in worst["attempts"][0]["missed"]}
+    assert missed == {"ferry strike": False, "Alder Bay": False, "travel": True, "mayor": False}
+    assert all(each["hit"] for each in better["attempts"][0]["keywords"])
+    for url in (
+        PAGES,
+        page,
+        mine.get_absolute_url(),
+        f"{PAGES}comparison/?a={mine.pk}&b={hashtags.pk}",
+    ):
+        assert "&lt;b&gt;" in (text := client.get(url).text)
+        assert "<b>" not in text
+
+
+def test_a_failed_run_shows_its_cause_and_can_be_retried(client, release, run_jobs, monkeypatch):
+    run = start_run(release, Settings(["rake"]))
+    with monkeypatch.context() as broken:
+        broken.setattr("evaluation.runs.tasks.pack", lambda tables: open("/no/such/disk"))  # noqa: PTH123, SIM115
+        run_jobs()
+    assert "No such file or directory" in client.get(run.get_absolute_url()).text
+    client.post(f"/projects/harbour/jobs/{run.job_id}/retry/")
+    run_jobs()
+    assert "MAP@10" in client.get(run.get_absolute_url()).text
+    assert run.predictions.count() == 30
+
+
+def test_a_cancelled_run_stops_and_only_its_owner_or_an_admin_deletes_it(
+    client, client_of, admin, release, run_jobs
+):
+    run = start_run(release, Settings(["rake"]))
+    execute(run.job_id)
+    client.post(f"/projects/harbour/jobs/{run.job_id}/cancel/")
+    run_jobs()
+    assert not run.predictions.exists()
+    assert client.get(f"{CALLS}{run.pk}/file/").status_code == 409
+    assert client.delete(f"{CALLS}{run.pk}/").status_code == 403
+    client_of(admin).post(f"{PAGES}{run.pk}/delete/")
+    assert not Run.objects.exists()
+    assert not Job.objects.filter(pk=run.job_id).exists()
+
+
+def test_removing_a_text_removes_its_predictions_for_good(
+    client, project, release, finished, run_jobs
+):
+    done, midway = finished("rake"), start_run(release, Settings(["rake"]))
+    execute(midway.job_id)
+    post = project.posts.get(external_id=ROWS[0]["id"])
+    remove_texts(project, [post.external_id])
+    predictions.store(midway, 0, {post.external_id: {"rake": ["Alder Bay"]}})
+    assert not Prediction.objects.filter(post=post).exists()
+    posts = client.get(f"{CALLS}results/{done.results.get().pk}/").data["results"]
+    (gone,) = (each for each in posts if each["id"] == post.external_id)
+    assert (gone["text"], gone["attempts"][0]["keywords"]) == ("", None)
+    run_jobs()
+    assert "removed during the run" in Job.objects.get(pk=midway.job_id).error
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ({}, "at least one method"),
+        ({"methods": ["jake"]}, "Unknown method 'jake'"),
+        ({"methods": ["textrank:window=0"]}, "window=0"),
+        ({"methods": ["rake"], "max_words": 0}, "max_words=0"),
+        ({"methods": ["rake"], "release": "v9"}, "Unknown release 'v9'"),
+        ({"methods": ["rake"], "seed": -1}, "seed must be"),
+        ({"predictions": upload(ROWS, "YAKE.jsonl")}, "one of the site's methods"),
+    ],
+)
+def test_a_bad_request_is_refused_and_stores_nothing(client, release, body, message):
+    assert message in client.post(CALLS, body, format="multipart").data["detail"]
+    assert not Run.objects.exists()
+
+
+def test_a_bad_upload_fails_with_its_line(client, release, run_jobs):
+    bad = SimpleUploadedFile("mine.jsonl", b'{"id": "1", "keywords": ["a"]}\n{"id": \n')
+    client.post(CALLS, {"predictions": bad}, format="multipart")
+    run_jobs()
+    assert "mine.jsonl, line 2" in Run.objects.get().job.error
+
+
+def test_without_a_release_the_pages_say_what_to_do(client):
+    assert "No release to run on yet" in client.get(PAGES).text
+    assert "No release to run on yet" in client.get(f"{PAGES}new/").text
+    assert client.post(CALLS, {"methods": ["yake"]}).status_code == 409
+
+
+def test_query_counts_do_not_grow_with_the_rows(client, finished):
+    def queries(run):
+        counts = []
+        for url in (PAGES, CALLS, run.get_absolute_url(), run.results.first().get_absolute_url()):
+            with CaptureQueriesContext(connection) as captured:
+                assert client.get(url).status_code == 200
+            counts.append(len(captured))
+        return counts
+
+    few = queries(finished("rake"))
+    finished("users")
+    assert queries(finished("rake", "hashtags", "random")) == few
