@@ -22,6 +22,7 @@ class Method:
     summary: str
     trainable: bool = False
     listed: bool = True  # offered on forms
+    package: str = ""  # of a plug-in
 
 
 def _own(name: str, target: str, summary: str, **traits: bool) -> Method:
@@ -55,8 +56,8 @@ def methods() -> dict[str, Method]:
     """Ours, then those of installed packages, which cannot replace ours."""
     found = {method.name: method for method in BUILT_IN}
     for point in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda point: point.name):
-        origin = f"From {point.dist.name}" if point.dist else "From an installed package"
-        found.setdefault(point.name.lower(), Method(point.name.lower(), point.value, origin))
+        name, package = point.name.lower(), point.dist.name if point.dist else ""
+        found.setdefault(name, Method(name, point.value, f"From {package}", package=package))
     return found
 
 

@@ -1,99 +1,38 @@
 """Runs, leaderboards and comparisons over HTTP."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import generics, serializers
 from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.projects.access import RESEARCHERS, ProjectAPIView
-from annotation.projects.jobs import JobSerializer
 from annotation.releases.gold import find_release
 from evaluation.extractors.registry import listed_methods
 from evaluation.runs.downloads import EVERYTHING, predictions_file, report_file
 from evaluation.runs.forms import ComparisonForm
 from evaluation.runs.leaderboard import leaderboards, results_of
-from evaluation.runs.models import MAX_METHOD_NAME, Result, Run
+from evaluation.runs.models import Result, Run
+from evaluation.runs.serializers import (
+    BoardSerializer,
+    ComparisonSerializer,
+    MethodSerializer,
+    NewRunSerializer,
+    ResultSerializer,
+    RunReportSerializer,
+    RunSerializer,
+    ScoredPostSerializer,
+)
 from evaluation.runs.starting import delete_run, start_run
 from evaluation.runs.views import runs_of
-from evaluation.scoring.folds import FoldsBy
-from evaluation.scoring.matches import Match
-from evaluation.scoring.settings import Average, Pairing, Settings
+from evaluation.scoring.settings import Settings
 from kwtweet.errors import Conflict
 from kwtweet.web.forms import cleaned
-
-
-class MethodSerializer(serializers.Serializer):
-    name = serializers.CharField()
-    summary = serializers.CharField()
-    trainable = serializers.BooleanField()
-
-
-class NewRunSerializer(serializers.Serializer):
-    release = serializers.CharField(required=False, help_text="Its name. Default: the newest.")
-    methods = serializers.ListField(child=serializers.CharField(), required=False)
-    study = serializers.BooleanField(required=False)
-    predictions = serializers.FileField(required=False)
-    name = serializers.CharField(required=False, max_length=MAX_METHOD_NAME)
-    top = serializers.IntegerField(required=False)
-    max_words = serializers.IntegerField(required=False)
-    match = serializers.ChoiceField(list(Match), required=False)
-    average = serializers.ChoiceField(list(Average), required=False)
-    baseline = serializers.CharField(required=False)
-    pair_by = serializers.ChoiceField(list(Pairing), required=False)
-    folds_by = serializers.ChoiceField(list(FoldsBy), required=False)
-    seed = serializers.IntegerField(required=False)
-
-
-class ResultSerializer(serializers.ModelSerializer):
-    precision = serializers.FloatField(source="figures.precision", allow_null=True)
-    recall = serializers.FloatField(source="figures.recall", allow_null=True)
-    f1 = serializers.FloatField(source="figures.f1", allow_null=True)
-    map = serializers.FloatField(source="figures.map", allow_null=True)
-    intervals = serializers.JSONField(source="figures.intervals")
-    posts = serializers.IntegerField(source="figures.posts")
-
-    class Meta:
-        model = Result
-        fields = ["id", "run", "method", "precision", "recall", "f1", "map", "intervals", "posts"]
-
-
-class RunSerializer(serializers.ModelSerializer):
-    release = serializers.CharField(source="release.name")
-    job = JobSerializer()
-    settings = serializers.JSONField(source="options")
-    results = ResultSerializer(many=True)
-
-    class Meta:
-        model = Run
-        fields = ["id", "release", "job", "settings", "uploaded", "cpu_seconds", "results"]
-
-
-class RunReportSerializer(RunSerializer):
-    report = serializers.JSONField(source="report_json", allow_null=True)
-
-    class Meta(RunSerializer.Meta):
-        fields = [*RunSerializer.Meta.fields, "report"]
-
-
-class BoardSerializer(serializers.Serializer):
-    settings = serializers.JSONField(source="run.options", help_text="Of its latest run.")
-    results = ResultSerializer(many=True)
-
-
-class ScoredPostSerializer(serializers.Serializer):
-    id = serializers.CharField()
-    text = serializers.CharField()
-    gold = serializers.ListField(child=serializers.CharField())
-    attempts = serializers.SerializerMethodField()
-
-    def get_attempts(self, post: Any) -> list[dict[str, Any]]:
-        return list(map(asdict, post.attempts))
 
 
 class ResearchView(ProjectAPIView):
@@ -101,6 +40,8 @@ class ResearchView(ProjectAPIView):
 
 
 class MethodList(ResearchView, generics.ListAPIView):
+    """The methods that a run can score."""
+
     serializer_class = MethodSerializer
 
     def get_queryset(self) -> Any:
@@ -117,11 +58,14 @@ class RunView(ResearchView):
 
 
 class RunList(RunView, generics.ListAPIView):
+    """Runs, newest first. POST queues one; send predictions as multipart."""
+
     parser_classes = [JSONParser, MultiPartParser]
 
     def get_serializer_class(self) -> Any:
         return NewRunSerializer if self.request.method == "POST" else RunSerializer
 
+    @extend_schema(responses={202: RunSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
         data = self.validated()
         name = data.pop("release", "")
@@ -134,6 +78,8 @@ class RunList(RunView, generics.ListAPIView):
 
 
 class RunDetail(RunView, generics.RetrieveDestroyAPIView):
+    """A run with its progress and, once it is done, its results and report."""
+
     serializer_class = RunReportSerializer
 
     def perform_destroy(self, instance: Run) -> None:
@@ -141,11 +87,21 @@ class RunDetail(RunView, generics.RetrieveDestroyAPIView):
 
 
 class RunFile(RunView):
+    """One file of a run's report, or a zip of them all."""
+
+    @extend_schema(
+        parameters=[
+            OpenApiParameter("name", description="Such as report.tex or tables/results.csv")
+        ],
+        responses={(200, "*/*"): bytes},
+    )
     def get(self, request: Request, **kwargs: Any) -> HttpResponse:
         return report_file(self.get_object(), request.query_params.get("name", EVERYTHING))
 
 
 class Leaderboards(ResearchView, generics.ListAPIView):
+    """A release's methods, ranked: one board for each set of comparable runs."""
+
     serializer_class = BoardSerializer
 
     def get_queryset(self) -> Any:
@@ -153,6 +109,8 @@ class Leaderboards(ResearchView, generics.ListAPIView):
 
 
 class ResultPosts(ResearchView, generics.ListAPIView):
+    """One method's hits and misses on each post, worst first."""
+
     serializer_class = ScoredPostSerializer
 
     def get_queryset(self) -> Any:
@@ -162,15 +120,27 @@ class ResultPosts(ResearchView, generics.ListAPIView):
 
 
 class ResultFile(ResearchView):
+    """One method's stored predictions, as JSON Lines."""
+
     serializer_class = ResultSerializer
 
+    @extend_schema(responses={(200, "application/jsonl"): bytes})
     def get(self, request: Request, result: int, **kwargs: Any) -> HttpResponse:
         return predictions_file(get_object_or_404(results_of(self.project), pk=result))
 
 
 class Comparison(ResearchView):
+    """Two results' wins, ties and losses, and the posts where `a` leads most."""
+
     serializer_class = ScoredPostSerializer
 
+    @extend_schema(
+        parameters=[
+            *(OpenApiParameter(side, int, required=True) for side in "ab"),
+            OpenApiParameter("page", int),
+        ],
+        responses=ComparisonSerializer,
+    )
     def get(self, request: Request, **kwargs: Any) -> Response:
         from evaluation.runs.analysis import Listing
 

@@ -27,7 +27,7 @@ class Run(models.Model):
         max_length=MAX_METHOD_NAME, blank=True, help_text="The name of uploaded predictions."
     )
 
-    report_json = models.JSONField(null=True)
+    report_json = models.TextField(blank=True, help_text="As text: jsonb would reorder its tables.")
     post_ids = models.JSONField(null=True, help_text="The posts that were scored, in order.")
     basis = models.CharField(max_length=16, blank=True, help_text="Equal if figures compare.")
     cpu_seconds = models.FloatField(null=True)
@@ -53,11 +53,11 @@ class Run(models.Model):
 
     @cached_property
     def report(self) -> "Report | None":
-        if self.report_json is None:
+        if not self.report_json:
             return None
         from evaluation.scoring.report import Report
 
-        return Report.model_validate(self.report_json)
+        return Report.model_validate_json(self.report_json)
 
 
 class Result(models.Model):

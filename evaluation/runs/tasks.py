@@ -80,7 +80,7 @@ def finish(job: Job, data: str) -> dict[str, int]:
     ]
     shared = ("top", "match", "average", "max_words", "folds_by")
     run.basis = data_hash([data, *(run.options[name] for name in shared)])
-    run.report_json = report.model_dump(mode="json")
+    run.report_json = report.model_dump_json()
     run.post_ids = [record.post.id for record in experiment.records]
     run.cpu_seconds = (
         sum(part.result["seconds"] for part in parts if part.result) + time.process_time() - started

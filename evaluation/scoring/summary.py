@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from evaluation.extractors.base import Trainable
+from evaluation.extractors.registry import find_method
 from evaluation.extractors.tagging import tagger_name
 from evaluation.scoring.comparing import Scored, compare, defined
 from evaluation.scoring.experiment import Experiment, Outcome
@@ -156,6 +157,7 @@ class Summary:
         # Stop lists come with yake, and the lexicon with textblob.
         libraries = {"yake", "pystemmer", *(["textblob"] * (stated.get("tagger") == "lexicon"))}
         libraries.update(*(extractor.libraries for extractor in extractors.values()))
+        libraries.update(filter(None, (find_method(name).package for name in settings.methods)))
         return sign(experiment.data_hash, stated, settings.seed, libraries)
 
 

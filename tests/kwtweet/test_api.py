@@ -18,7 +18,7 @@ HOSTILE = r"=[b]$x_1$ & \input{x} <script>|*🌊é" + "\x1b"
 
 
 def test_it_needs_no_django():
-    code = "import sys, kwtweet.api as k; k.extract(['a flood'], 'rake'); print('django' in sys.modules)"
+    code = "import sys, kwtweet.api as k; k.extract(['x']); print('django' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
 

@@ -10,7 +10,8 @@ from kwtweet.text.terminal import printable
 
 def document(report: Report, details: bool = False) -> str:
     tables = all_tables(report) if details else main_tables(report)
-    return "\n\n".join([*map(table, tables), f"{report.posts}\n{one_line(report.signature)}"])
+    footer = f"{report.posts}\n{printable(one_line(report.signature))}"
+    return "\n\n".join([*map(table, tables), footer])
 
 
 def table(table: Table) -> str:

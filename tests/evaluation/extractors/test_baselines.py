@@ -41,7 +41,7 @@ def test_no_method_fails_on_an_odd_post_alone_or_among_others(method):
         assert found["https://t.co/abc"] == found["🌊🌊"] == found["RT"] == []
 
 
-PIECES = st.sampled_from([*"flood big the of Sandy's #x1 @bo . 東京 7 é".split(), " ", " ", " "])
+PIECES = st.sampled_from(["flood ", "big ", "the ", "of", "Sandy's", "#x1", "@bo", *".京7é "])
 
 
 @settings(max_examples=25)
@@ -223,7 +223,8 @@ def test_an_entry_point_adds_a_method(tmp_path, monkeypatch, request):
     (info := tmp_path / "lab-1.0.dist-info").mkdir()
     (info / "METADATA").write_text("Name: lab\nVersion: 1.0")
     (info / "entry_points.txt").write_text(
-        "[kwtweet.extractors]\nlongest = lab_ranker:longest\nyake = lab_ranker:longest\ngone = no.such:x"
+        "[kwtweet.extractors]\nlongest = lab_ranker:longest\n"
+        "yake = lab_ranker:longest\ngone = no.such:x"
     )
     monkeypatch.syspath_prepend(tmp_path)
     registry.methods.cache_clear()
@@ -237,6 +238,7 @@ def test_an_entry_point_adds_a_method(tmp_path, monkeypatch, request):
 def test_listing_methods_imports_nothing_heavy():
     code = (
         "import sys; from evaluation.extractors.registry import listed_methods; listed_methods();"
-        "import evaluation.scoring.settings; print({'numpy', 'yake', 'pydantic'} & set(sys.modules))"
+        "import evaluation.scoring.settings;"
+        "print({'numpy', 'yake', 'pydantic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

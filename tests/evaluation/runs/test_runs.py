@@ -3,6 +3,7 @@ import json
 import zipfile
 
 import pytest
+from annotation.corpus.removal import remove_texts
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -163,7 +164,7 @@ def test_removing_a_text_removes_its_predictions_for_good(
     done, midway = finished("rake"), start_run(release, Settings(["rake"]))
     execute(midway.job_id)
     post = project.posts.get(external_id=ROWS[0]["id"])
-    remove_texts(project, [post.external_id])
+    remove_texts(project, [post.pk])
     predictions.store(midway, 0, {post.external_id: {"rake": ["Alder Bay"]}})
     assert not Prediction.objects.filter(post=post).exists()
     posts = client.get(f"{CALLS}results/{done.results.get().pk}/").data["results"]

@@ -55,7 +55,7 @@ def test_a_repeated_keyword_neither_hits_twice_nor_takes_a_rank():
 
 @pytest.mark.parametrize("shift", [-0.2, 0.01, 0.3])
 def test_the_t_test_is_scipys(shift):
-    ours, theirs = np.random.default_rng(1).random((2, 40)) + [[shift], [0]]
+    ours, theirs = np.random.default_rng(1).random((2, 40)) + np.array([[shift], [0]])
     side = "greater" if ours.mean() > theirs.mean() else "less"
     assert paired_p(ours - theirs) == pytest.approx(
         ttest_rel(ours, theirs, alternative=side).pvalue

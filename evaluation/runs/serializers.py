@@ -1,0 +1,106 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.projects.jobs import JobSerializer
+from evaluation.runs.models import MAX_METHOD_NAME, Result, Run
+from evaluation.scoring.folds import FoldsBy
+from evaluation.scoring.matches import Match
+from evaluation.scoring.settings import Average, Pairing
+
+
+class MethodSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    summary = serializers.CharField()
+    trainable = serializers.BooleanField()
+
+
+class NewRunSerializer(serializers.Serializer):
+    release = serializers.CharField(required=False, help_text="Its name. Default: the newest.")
+    methods = serializers.ListField(child=serializers.CharField(), required=False)
+    study = serializers.BooleanField(required=False)
+    predictions = serializers.FileField(required=False)
+    name = serializers.CharField(required=False, max_length=MAX_METHOD_NAME)
+    top = serializers.IntegerField(required=False)
+    max_words = serializers.IntegerField(required=False)
+    match = serializers.ChoiceField(list(map(str, Match)), required=False)
+    average = serializers.ChoiceField(list(map(str, Average)), required=False)
+    baseline = serializers.CharField(required=False)
+    pair_by = serializers.ChoiceField(list(map(str, Pairing)), required=False)
+    folds_by = serializers.ChoiceField(list(map(str, FoldsBy)), required=False)
+    seed = serializers.IntegerField(required=False)
+
+
+class ResultSerializer(serializers.ModelSerializer):
+    precision = serializers.FloatField(source="figures.precision", allow_null=True)
+    recall = serializers.FloatField(source="figures.recall", allow_null=True)
+    f1 = serializers.FloatField(source="figures.f1", allow_null=True)
+    map = serializers.FloatField(source="figures.map", allow_null=True)
+    intervals = serializers.JSONField(source="figures.intervals")
+    posts = serializers.IntegerField(source="figures.posts")
+
+    class Meta:
+        model = Result
+        fields = ["id", "run", "method", "precision", "recall", "f1", "map", "intervals", "posts"]
+
+
+class RunSerializer(serializers.ModelSerializer):
+    release = serializers.CharField(source="release.name")
+    job = JobSerializer()
+    settings = serializers.JSONField(source="options")
+    results = ResultSerializer(many=True)
+
+    class Meta:
+        model = Run
+        fields = ["id", "release", "job", "settings", "uploaded", "cpu_seconds", "results"]
+
+
+class RunReportSerializer(RunSerializer):
+    report = serializers.SerializerMethodField(help_text="What `evaluate --json` prints.")
+
+    class Meta(RunSerializer.Meta):
+        fields = [*RunSerializer.Meta.fields, "report"]
+
+    def get_report(self, run: Run) -> dict[str, Any] | None:
+        return run.report.model_dump(mode="json") if run.report else None
+
+
+class BoardSerializer(serializers.Serializer):
+    settings = serializers.JSONField(source="run.options", help_text="Of its latest run.")
+    results = ResultSerializer(many=True)
+
+
+class PredictedSerializer(serializers.Serializer):
+    keyword = serializers.CharField()
+    hit = serializers.BooleanField()
+
+
+class MissedSerializer(serializers.Serializer):
+    keyword = serializers.CharField()
+    absent = serializers.BooleanField(help_text="It does not occur in the text.")
+
+
+class AttemptSerializer(serializers.Serializer):
+    method = serializers.CharField()
+    average_precision = serializers.FloatField()
+    keywords = PredictedSerializer(many=True, allow_null=True)
+    missed = MissedSerializer(many=True)
+
+
+class ScoredPostSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    text = serializers.CharField()
+    gold = serializers.ListField(child=serializers.CharField())
+    attempts = AttemptSerializer(many=True)
+
+
+class ComparisonSerializer(serializers.Serializer):
+    wins = serializers.IntegerField()
+    ties = serializers.IntegerField()
+    losses = serializers.IntegerField()
+    map_difference = serializers.FloatField(allow_null=True)
+    p = serializers.FloatField(allow_null=True, help_text="One-sided and uncorrected.")
+    count = serializers.IntegerField()
+    next = serializers.CharField(allow_null=True)
+    previous = serializers.CharField(allow_null=True)
+    results = ScoredPostSerializer(many=True)
