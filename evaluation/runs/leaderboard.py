@@ -25,7 +25,9 @@ def results_of(project: Project) -> QuerySet[Result]:
 def leaderboards(release: Release) -> list[Board]:
     """The one with the latest run first."""
     latest: dict[str, dict[str, Result]] = {}
-    for result in results_of(release.project).filter(run__release=release).order_by("-run", "pk"):
+    for result in (
+        results_of(release.project).filter(run__release=release).order_by("-run_id", "pk")
+    ):
         if result.figures["posts"]:
             latest.setdefault(result.run.basis, {}).setdefault(result.method, result)
     return [

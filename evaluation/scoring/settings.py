@@ -44,6 +44,8 @@ class Settings:
         self.language = self.language and language_code(self.language)
         check_range("top", self.top, 1, MOST_KEYWORDS)
         check_range("seed", self.seed, 0, LARGEST_SEED)
+        if self.max_words is not None:
+            check_range("max_words", self.max_words, 1, 100)
         choices = {"match": Match, "average": Average, "pair_by": Pairing, "folds_by": FoldsBy}
         for name, kind in choices.items():
             try:

@@ -167,8 +167,12 @@ def study(tmp_path_factory):
 def test_a_study_has_every_table_of_the_thesis(study):
     report, folder = study
     assert {name: len(rows) for name, rows in report.sections.items()} == {
-        "exact-match": 7, "ngram-size": 5, "ablations": 14, "casing-ablations": 10, "single-features": 6,
-    }  # fmt: skip
+        "exact-match": 7,
+        "ngram-size": 5,
+        "ablations": 14,
+        "casing-ablations": 10,
+        "single-features": 6,
+    }
     yake, short = report.results[:2]
     ablations = {row.method: row.map for row in report.sections["ablations"]}
     assert yake.map == ablations["YAKE"] == report.sections["ngram-size"][1].map

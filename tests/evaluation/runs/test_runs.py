@@ -3,12 +3,12 @@ import json
 import zipfile
 
 import pytest
-from annotation.corpus.removal import remove_texts
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.corpus.readers import read_gold
+from annotation.corpus.removal import remove_texts
 from annotation.releases.freezing import create_release
 from annotation.releases.importing import store_gold
 from evaluation.runs import predictions
@@ -180,7 +180,7 @@ def test_removing_a_text_removes_its_predictions_for_good(
         ({}, "at least one method"),
         ({"methods": ["jake"]}, "Unknown method 'jake'"),
         ({"methods": ["textrank:window=0"]}, "window=0"),
-        ({"methods": ["rake"], "max_words": 0}, "max_words=0"),
+        ({"methods": ["rake"], "max_words": 0}, "max_words must be"),
         ({"methods": ["rake"], "release": "v9"}, "Unknown release 'v9'"),
         ({"methods": ["rake"], "seed": -1}, "seed must be"),
         ({"predictions": upload(ROWS, "YAKE.jsonl")}, "one of the site's methods"),

@@ -1,0 +1,50 @@
+"""A researcher's way through the pages, against a real server and worker."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, assert_usable, create_admin
+from tests.support.gold import write_lines
+
+
+@pytest.fixture
+def page(site, new_page):
+    site.run("gold", "import", write_lines(site.folder / "gold.jsonl"), "--project", "Harbour")
+    site.run("release", "create", "v1", "--project", "Harbour", "--output", "v1.zip")
+    page = new_page(**PHONE)
+    create_admin(page, site.start())
+    page.goto(f"{site.url}/projects/harbour/runs/")
+    return page
+
+
+def test_start_a_run_read_it_and_compare_two_methods(page):
+    expect(page.get_by_text("Nothing has been run on v1 yet")).to_be_visible()
+    page.get_by_role("link", name="New run").click()
+    page.get_by_label("tweet", exact=True).uncheck()
+    page.get_by_label("rake", exact=True).check()
+    page.get_by_text("Settings", exact=True).last.click()
+    page.get_by_label("Keywords for each post").fill("0")
+    page.get_by_role("button", name="Start run").click()
+    expect(page.get_by_text("top must be a whole number")).to_be_visible()
+    expect(page.get_by_label("rake", exact=True)).to_be_checked()
+    assert_usable(page)
+    page.get_by_label("Keywords for each post").fill("5")
+    page.get_by_role("button", name="Start run").click()
+
+    table = page.get_by_role("region", name="Methods, default match")
+    expect(table.get_by_role("columnheader", name="MAP@5")).to_be_visible()
+    expect(table.get_by_role("row", name=re.compile("^users"))).to_contain_text("0.033▼")
+    expect(page.get_by_role("img", name="as a chart")).not_to_have_js_property("naturalWidth", 0)
+    assert_usable(page)
+
+    table.get_by_role("link", name="users").click()
+    expect(page.get_by_role("article").first).to_contain_text("Missed")
+    assert_usable(page)
+    page.get_by_label("Method to compare with").select_option(label="hashtags")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".stats dd").first).to_have_text("5")  # the posts with "mayor" in gold
+    page.get_by_role("link", name="Leaderboard").click()
+    expect(page.get_by_role("region", name="Leaderboard").get_by_role("row")).to_have_count(5)
+    assert_usable(page)
