@@ -12,7 +12,8 @@ from evaluation.extractors.tweet.words import Column
 
 MEMBERS = 4  # networks fitted apart and averaged, since one alone is noisy
 UNITS = 64
-STEPS = 600
+FEWEST_STEPS, MOST_STEPS = 60, 600
+MOST_PASSES = 40  # over the posts; more would learn a small set by heart
 ROWS_A_STEP = 600  # about; a step takes whole posts
 LEARNING_RATE = 0.005
 DROPOUT = 0.2
@@ -61,7 +62,8 @@ def _fit_member(table: Column, gold: Column, post: Column, random: np.random.Gen
     def kept(*shape: int) -> Column:
         return (random.random(shape, np.float32) > DROPOUT) / np.float32(1 - DROPOUT)
 
-    for step, (rows, sizes) in enumerate(_steps(post, random), 1):
+    steps = int(np.clip(MOST_PASSES * len(table) / ROWS_A_STEP, FEWEST_STEPS, MOST_STEPS))
+    for step, (rows, sizes) in enumerate(_draws(post, steps, random), 1):
         inputs = table[rows] * kept(len(sizes), columns).repeat(sizes, 0)
         layer = inputs @ hidden[:-1] + hidden[-1]
         gate = (layer > 0) * kept(len(rows), UNITS)
@@ -70,7 +72,7 @@ def _fit_member(table: Column, gold: Column, post: Column, random: np.random.Gen
         back = np.outer(errors, output[:-1]) * gate
         slopes = np.vstack([inputs.T @ back, back.sum(0)]), np.append(errors @ layer, errors.sum())
 
-        rate = LEARNING_RATE * min(step / 10, 1 - step / STEPS) * (1 - 0.99**step) ** 0.5
+        rate = LEARNING_RATE * min(step / 10, 1 - step / steps) * (1 - 0.99**step) ** 0.5
         for weights, slope, (mean, square) in zip((hidden, output), slopes, moments, strict=True):
             slope[:-1] += DECAY / len(table) * weights[:-1]
             mean += 0.1 * (slope - mean)
@@ -79,12 +81,14 @@ def _fit_member(table: Column, gold: Column, post: Column, random: np.random.Gen
     return Network(hidden, output)
 
 
-def _steps(post: Column, random: np.random.Generator) -> Iterator[tuple[Column, Column]]:
+def _draws(
+    post: Column, steps: int, random: np.random.Generator
+) -> Iterator[tuple[Column, Column]]:
     """For each step, the rows of a few posts, and how many rows each of those has."""
     _, starts, sizes = np.unique(post, return_index=True, return_counts=True)
-    drawn = STEPS * max(1, round(ROWS_A_STEP / sizes.mean()))
+    drawn = steps * max(1, round(ROWS_A_STEP / sizes.mean()))
     order = np.concatenate([random.permutation(len(sizes)) for _ in range(drawn // len(sizes) + 1)])
-    for posts in order[:drawn].reshape(STEPS, -1):
+    for posts in order[:drawn].reshape(steps, -1):
         taken = sizes[posts]
         yield (
             np.repeat(starts[posts] - taken.cumsum() + taken, taken) + np.arange(taken.sum()),

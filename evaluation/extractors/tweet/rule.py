@@ -37,12 +37,13 @@ class Rule:
         is_single = phrases.size == 1
         scores = self._alone(max_words)[phrases.first]
         scores[~is_single] = self._together(phrases.take(~is_single))
+        is_introduced = among(before(self.words.tag), Tag.DETERMINER, Tag.PREPOSITION)
+        scores[is_introduced[phrases.first]] *= INTRODUCED
         return scores * (1.0 + self.words.place[phrases.first]) ** -FADING
 
     def _alone(self, max_words: int) -> Column:
         words = self.words
         scores = self.worth.copy()
-        scores[among(before(words.tag), Tag.DETERMINER, Tag.PREPOSITION)] *= INTRODUCED
         scores[among(words.role, Role.JOINED_HASHTAG, Role.OWNER, Role.POSSESSIVE)] *= HALF
         scores[words.role == Role.HASHTAG_PART] *= MINOR
         if max_words > 1:

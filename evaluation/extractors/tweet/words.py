@@ -70,7 +70,10 @@ class Words:
         alone = upper & ~before(upper) & ~after(upper & ~unusual)
         acronym = capital & alone & (self.letters <= LONGEST_ACRONYM)
         acronym &= ~self.is_listed_stop | among(self.tag, Tag.PRONOUN, *NOUNS)
-        return sure | leading | acronym | upper & (self.tag == Tag.NAME) & ~self.is_listed_stop
+        names = sure | leading | acronym | upper & (self.tag == Tag.NAME) & ~self.is_listed_stop
+        # "Windows 10", but not "Texas 10 people"
+        is_version = (self.tag == Tag.NUMBER) & ~self.is_listed_stop & before(names)
+        return names | is_version & ~among(after(self.tag), *NOUNS, Tag.ADJECTIVE)
 
 
 def before(column: Column) -> Column:
@@ -90,12 +93,15 @@ def among(codes: Column, *wanted: int) -> Column:
 
 
 def _tags_in_context(usual: Column) -> Column:
-    """A word is a verb in "to ban" and "ban the", and a noun in "the win"."""
+    """A word is a verb in "to ban" and "ban the", and a noun in "the win" and "global warming"."""
     in_noun_phrase = among(before(usual), Tag.DETERMINER, Tag.ADJECTIVE)
     acts = (before(usual) == Tag.TO_OR_MODAL) | (after(usual) == Tag.DETERMINER) & ~in_noun_phrase
     tags = usual.copy()
     tags[among(usual, Tag.NOUN, Tag.PLURAL) & acts] = Tag.VERB
     tags[among(usual, Tag.VERB, Tag.VERB_S) & in_noun_phrase] = Tag.NOUN
+    takes_object = among(after(usual), *NOUNS, Tag.DETERMINER, Tag.PRONOUN, Tag.ADJECTIVE)
+    is_modified = in_noun_phrase | among(before(usual), Tag.NOUN, Tag.NAME)
+    tags[(usual == Tag.GERUND) & is_modified & ~takes_object] = Tag.NOUN
     return tags
 
 
