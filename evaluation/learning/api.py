@@ -1,0 +1,134 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.projects.access import RESEARCHERS, ProjectAPIView
+from annotation.projects.jobs import JobSerializer
+from annotation.projects.results import LatestView
+from annotation.releases.gold import find_release
+from evaluation.learning import catalogue, output
+from evaluation.learning.models import ModelOutput, SavedModel
+from evaluation.learning.views import file_response
+from evaluation.scoring.folds import FoldsBy
+from kwtweet.jobs.latest import Work
+
+
+class SavedModelSerializer(serializers.ModelSerializer):
+    release = serializers.CharField(allow_null=True, help_text="Null if it was uploaded.")
+    training = JobSerializer(allow_null=True)
+    applying = JobSerializer(allow_null=True)
+
+    class Meta:
+        model = SavedModel
+        fields = [
+            "id", "name", "release", "created_at", "language", "is_ready", "posts", "max_words",
+            "curve", "signature", "training", "applying",
+        ]  # fmt: skip
+
+
+class TrainingSerializer(serializers.Serializer):
+    release = serializers.CharField(help_text="Its name.")
+    name = serializers.CharField(max_length=100, required=False)
+    max_words = serializers.IntegerField(min_value=1, max_value=100, required=False)
+    folds_by = serializers.ChoiceField([each.value for each in FoldsBy], required=False)
+
+
+class ModelUploadSerializer(serializers.Serializer):
+    file = serializers.FileField()
+    name = serializers.CharField(max_length=100, required=False)
+
+
+class ModelOutputSerializer(serializers.Serializer):
+    id = serializers.CharField(source="post.external_id")
+    text = serializers.CharField(source="post.text")
+    model = serializers.CharField()
+    model_output = serializers.SerializerMethodField()
+
+    def get_model_output(self, prediction: ModelOutput) -> list[dict[str, Any]]:
+        return [{"keyword": keyword, "score": score} for keyword, score in prediction.keywords]
+
+
+class ModelView(ProjectAPIView):
+    roles = RESEARCHERS
+    serializer_class: type[serializers.Serializer] = SavedModelSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return self.project.saved_models.select_related("release", "training", "applying")
+
+    def saved_model(self) -> SavedModel:
+        return get_object_or_404(self.project.saved_models, pk=self.kwargs["model"])
+
+
+class ModelList(ModelView, generics.ListAPIView):
+    """The project's models. POST trains one on a release, as a job."""
+
+    @extend_schema(request=TrainingSerializer, responses={202: SavedModelSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        self.serializer_class = TrainingSerializer
+        given = self.validated()
+        release = find_release(self.project, given.pop("release"))
+        model = catalogue.start_training(release, self.member.user, **given)
+        return Response(SavedModelSerializer(model).data, status=202)
+
+
+class ModelUpload(ModelView):
+    """Add a model from a saved file."""
+
+    serializer_class = ModelUploadSerializer
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(responses={201: SavedModelSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        model = catalogue.add_upload(self.project, **self.validated())
+        return Response(SavedModelSerializer(model).data, status=201)
+
+
+class ModelDetail(ModelView, generics.RetrieveDestroyAPIView):
+    """A model with its learning curve. DELETE removes its output too."""
+
+    lookup_url_kwarg = "model"
+
+    def perform_destroy(self, instance: SavedModel) -> None:
+        catalogue.remove(instance)
+
+
+class ModelFile(ModelView):
+    """The model as a file, for `kwtweet extract --model` or another project."""
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, **kwargs: Any) -> HttpResponse:
+        return file_response(self.saved_model())
+
+
+class ModelApply(ModelView):
+    """Apply the model to the unlabelled posts that it has not seen, as a job."""
+
+    serializer_class = JobSerializer
+
+    @extend_schema(request=None, responses={202: JobSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        job = output.start_applying(self.saved_model(), self.member.user)
+        return Response(self.get_serializer(job).data, status=202)
+
+
+class ModelOutputList(ModelView, generics.ListAPIView):
+    """The keywords that the model found. They are never part of gold."""
+
+    serializer_class = ModelOutputSerializer
+
+    def get_queryset(self) -> QuerySet[ModelOutput]:
+        return output.output_of(self.saved_model())
+
+
+class ModelExport(LatestView, ModelView):
+    """The model's output as a file. Answers 202 until `files` has it."""
+
+    def work(self) -> Work:
+        return output.export_work(self.saved_model(), self.kwargs["kind"])

@@ -1,0 +1,96 @@
+"""Add a model to a project, by training or by upload, and remove one."""
+
+from itertools import count
+from typing import Any
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from annotation.accounts.models import User
+from annotation.projects.locking import locked
+from annotation.projects.models import Project
+from annotation.releases.models import Release
+from evaluation.learning.models import SavedModel
+from evaluation.scoring.folds import FoldsBy
+from kwtweet.errors import Conflict, InputError, NotFound
+from kwtweet.jobs.control import Call, start, stop
+from kwtweet.jobs.models import Job, Queue
+from kwtweet.text.languages import LANGUAGES
+
+MAX_FILE_MB = 100
+FILE_SUFFIX = ".model.json"
+
+
+@transaction.atomic
+def start_training(
+    release: Release,
+    user: User | None = None,
+    name: str = "",
+    max_words: int | None = None,
+    folds_by: str = FoldsBy.POST,
+) -> SavedModel:
+    project = release.project
+    model = _add(project, name, release.name, release=release, language=release.language)
+    arguments = {"model": model.pk, "max_words": max_words, "folds_by": str(folds_by)}
+    call = Call("evaluation.learning.training.begin", arguments)
+    model.training = start(
+        call, project=project, title=f"Train {model}", user=user, queue=Queue.LONG
+    )
+    model.save(update_fields=["training"])
+    return model
+
+
+def add_upload(project: Project, file: UploadedFile, name: str = "") -> SavedModel:
+    from evaluation.extractors.learned.saving import load
+
+    if (file.size or 0) > MAX_FILE_MB * 10**6:
+        raise InputError(f"A model file is at most {MAX_FILE_MB} MB.")
+    content = file.read()
+    found = load(content)
+    if found.language != project.language:
+        raise InputError(
+            f"This model learned from posts in {LANGUAGES[found.language]}, "
+            f"and the project's language is {LANGUAGES[project.language]}."
+        )
+    stem = (file.name or "").removesuffix(FILE_SUFFIX).removesuffix(".json") or "model"
+    facts = {"language": found.language, "posts": found.posts, "max_words": found.max_words}
+    return _add(project, name, stem, file=content, **facts)
+
+
+def model_of(job: Job, pk: int) -> SavedModel:
+    if model := job.project.saved_models.filter(pk=pk).first():
+        return model
+    raise NotFound("The model has been deleted.")
+
+
+def model_file(model: SavedModel) -> bytes:
+    require_ready(model)
+    return bytes(model.file or b"")
+
+
+def require_ready(model: SavedModel) -> None:
+    if not model.is_ready:
+        raise Conflict(f"The model {model} is not trained yet.")
+
+
+@transaction.atomic
+def remove(model: SavedModel) -> None:
+    for job in filter(None, [model.training_id, model.applying_id]):
+        stop(job, Job.Status.CANCELLED)
+    model.delete()
+
+
+def queue_demo_model(project: Project) -> None:
+    if release := project.releases.first():
+        start_training(release)
+
+
+def _add(project: Project, name: str, otherwise: str, **fields: Any) -> SavedModel:
+    """Without a name, it gets the first that is free of `otherwise`, `otherwise (2)` and so on."""
+    with locked(project):
+        taken = set(project.saved_models.values_list("name", flat=True))
+        if name in taken:
+            raise Conflict(f"There is already a model called {name!r}.")
+        numbered = (otherwise[:90] + (f" ({n})" if n > 1 else "") for n in count(1))
+        name = name or next(each for each in numbered if each not in taken)
+        return project.saved_models.create(name=name, **fields)

@@ -1,0 +1,84 @@
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from annotation.corpus.command_options import (
+    ColumnOption,
+    EncodingOption,
+    NoHeaderOption,
+    SeparatorOption,
+)
+from annotation.projects.commands import ProjectOption
+from evaluation.runs.commands import ExtractorCommand, LanguageOption, MaxWordsOption
+from evaluation.scoring.folds import FoldsBy
+from evaluation.scoring.settings import Settings
+from kwtweet.commands import JsonOption
+from kwtweet.errors import InputError
+from kwtweet.signature import one_line
+
+if TYPE_CHECKING:
+    from evaluation.learning.curve import Curve, Figure
+
+
+class Command(ExtractorCommand):
+    help = "Train the learned extractor and save it, for `extract --method learned --model FILE`."
+
+    def handle(
+        self,
+        gold: Annotated[
+            Path | None, Argument(help="A table of text and keywords, or a .key archive.")
+        ] = None,
+        project: ProjectOption = "",
+        release: Annotated[str, Option(help="Of the project. Default: its gold now.")] = "",
+        output: Annotated[Path | None, Option(metavar="FILE", help="Save the model.")] = None,
+        curve: Annotated[bool, Option("--curve", help="Print the learning curve.")] = False,
+        folds_by: Annotated[FoldsBy, Option(help="What stays in one fold.")] = FoldsBy.POST,
+        max_words: MaxWordsOption = None,
+        language: LanguageOption = "",
+        seed: int = 0,
+        as_json: JsonOption = False,
+        column: ColumnOption = None,
+        encoding: EncodingOption = "",
+        keyword_separator: SeparatorOption = "",
+        no_header: NoHeaderOption = False,
+    ) -> None:
+        if not (output or curve):
+            raise InputError("Give --output FILE to save the model, or --curve, or both.")
+        if output and gold and output.resolve() == gold.resolve():
+            raise InputError(f"The model would overwrite {gold}. Give --output another name.")
+        settings = Settings(
+            ["learned"], folds_by=folds_by, max_words=max_words, language=language, seed=seed
+        )
+        options = self.file_options(
+            column, encoding=encoding, keyword_separator=keyword_separator, no_header=no_header
+        )
+        gold_set = self.choose_gold(gold, project, release, options)
+
+        from evaluation.extractors.learned.saving import save
+        from evaluation.learning.curve import Training, join_folds
+
+        training = Training(gold_set, settings)
+        folds = training.folds if curve else []
+        if without_text := training.experiment.without_text:
+            self.note(f"Posts left out for having no text: {without_text:,}.")
+        model = training.train()
+        if output:
+            output.write_bytes(save(model))
+            self.note(f"Saved a model of {model.posts:,} posts in {output}.")
+        found = join_folds(list(map(training.score_fold, folds)), seed) if curve else None
+        if as_json:
+            facts = {"posts": model.posts, "language": model.language, "max_words": model.max_words}
+            self.say_json(facts | {"curve": found, "signature": training.signature})
+        elif found:
+            self.say(f"{_table(found)}\n\n{found['advice']}\n{one_line(training.signature)}")
+
+
+def _table(curve: "Curve") -> str:
+    def row(method: str, posts: int, figure: "Figure") -> str:
+        ends = " to ".join(f"{end:.3f}" for end in figure["interval"] or ())
+        return f"{method:<8}{posts:>15,}{figure['value']:>8.3f}  {ends}"
+
+    rows = [row("learned", point["posts"], point) for point in curve["points"]]
+    header = "Method   Labelled posts  MAP@10  95% interval"
+    return "\n".join([header, row("tweet", 0, curve["tweet"]), *rows])

@@ -1,0 +1,95 @@
+"""Apply a model to a project's unlabelled posts, and export what it found."""
+
+from collections.abc import Iterable
+
+import orjson
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+
+from annotation.accounts.models import User
+from annotation.corpus.bulk import BATCH, insert_new
+from annotation.corpus.models import Post
+from annotation.projects.locking import locked
+from annotation.projects.models import Project
+from evaluation.learning.catalogue import model_file, model_of, require_ready
+from evaluation.learning.models import ModelOutput, SavedModel
+from kwtweet.errors import Conflict
+from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.latest import Work, attach
+from kwtweet.jobs.models import Job, Queue
+from kwtweet.tables import TableFormat, table_bytes
+
+TOP = 10
+# Not "keywords", so that the file is never taken for gold or for somebody's answers.
+EXPORT_COLUMNS = ("id", "text", "model", "model_output", "model_scores")
+
+
+def waiting_posts(model: SavedModel) -> QuerySet[Post]:
+    """Those with a text, no answer and no gold, that the model has not been applied to."""
+    return model.project.posts.filter(
+        ~Exists(model.output.filter(post=OuterRef("pk"))),
+        status__in=[Post.Status.POOL, Post.Status.UNSAMPLED],
+        answer_count=0,
+        imported_gold=None,
+    ).exclude(text="")
+
+
+def output_of(model: SavedModel) -> QuerySet[ModelOutput]:
+    return model.output.select_related("post").order_by("post")
+
+
+def start_applying(model: SavedModel, user: User | None = None) -> Job:
+    require_ready(model)
+    with locked(model.project):
+        model.refresh_from_db(fields=["applying"])
+        if model.applying and model.applying.is_active:
+            return model.applying
+        if not waiting_posts(model).exists():
+            raise Conflict("There is no unlabelled post that this model has not been applied to.")
+        call = Call(f"{__name__}.apply", {"model": model.pk})
+        model.applying = job = start(
+            call, project=model.project, title=f"Apply {model}", user=user, queue=Queue.LONG
+        )
+        model.save(update_fields=["applying"])
+    return job
+
+
+def apply(job: Job, model: int) -> dict[str, int]:
+    from evaluation.extractors.batch import Batch
+    from evaluation.extractors.learned.saving import load
+
+    saved = model_of(job, model)
+    ranker = load(model_file(saved))
+    waiting = waiting_posts(saved).order_by("pk").values_list("pk", "text")
+    total, done, last = waiting.count(), 0, 0
+    while texts := dict(waiting.filter(pk__gt=last)[:BATCH]):
+        rankings = ranker.extract(Batch(list(texts.values()), saved.language), TOP)
+        found = dict(zip(texts, map(orjson.dumps, rankings), strict=True))
+        done, last = done + len(texts), max(texts)
+        with locked(job.project):
+            job.report(done, max(done, total))
+            # A text that was removed or changed meanwhile must not live on in its keywords.
+            current = Post.objects.filter(pk__in=texts).values_list("pk", "text")
+            rows = [(model, pk, found[pk].decode()) for pk, text in current if text == texts[pk]]
+            insert_new(ModelOutput, ["model", "post", "keywords"], rows)
+    return {"posts": done}
+
+
+def export_work(model: SavedModel, kind: TableFormat) -> Work:
+    call = Call(f"{__name__}.export", {"model": model.pk, "kind": str(kind)})
+    title = f"Export the output of {model}"
+    return Work(model.project, title, call, lambda: model.output.aggregate(Count("pk"), Max("pk")))
+
+
+def export(job: Job, model: int, kind: str) -> None:
+    saved = model_of(job, model)
+    stored = output_of(saved).values_list("post__external_id", "post__text", "keywords")
+    rows = (
+        (post, text, saved.name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        for post, text, pairs in stored.iterator()
+    )
+    attach(job, {f"{saved.file_stem}-model-output.{kind}": table_bytes(EXPORT_COLUMNS, rows, kind)})
+
+
+def forget(project: Project, posts: Iterable[int]) -> None:
+    """When a post's text is removed: keywords quote it."""
+    ModelOutput.objects.filter(post__in=list(posts)).delete()

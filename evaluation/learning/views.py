@@ -1,0 +1,99 @@
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
+from annotation.projects.models import Project
+from annotation.projects.results import prepared_download
+from evaluation.learning import catalogue, output
+from evaluation.learning.forms import TrainingForm, UploadForm
+from evaluation.learning.models import SavedModel
+from kwtweet.tables import TableFormat
+from kwtweet.text.languages import LANGUAGES
+from kwtweet.web.forms import errors_on, form_data
+from kwtweet.web.images import svg_response
+from kwtweet.web.pages import download, paginate
+
+
+@project_page(RESEARCHERS)
+def model_list(request: MemberRequest, project: Project) -> HttpResponse:
+    form = TrainingForm(project, form_data(request), initial=request.GET.dict())
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(catalogue.start_training(user=request.user, **form.cleaned_data))
+    context = {
+        "page": paginate(request, project.saved_models.select_related("release", "training")),
+        "form": form,
+        "has_release": project.releases.exists(),
+    }
+    return render(request, "learning/list.html", context)
+
+
+@project_page(RESEARCHERS)
+def upload(request: MemberRequest, project: Project) -> HttpResponse:
+    form = UploadForm(form_data(request), request.FILES or None)
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(catalogue.add_upload(project, **form.cleaned_data))
+    return render(request, "learning/upload.html", {"form": form})
+
+
+@project_page(RESEARCHERS)
+def model_page(request: MemberRequest, project: Project, model: int) -> HttpResponse:
+    found = get_object_or_404(project.saved_models, pk=model)
+    context = {"model": found, "language": LANGUAGES[found.language]}
+    return render(request, "learning/model.html", context)
+
+
+@project_page(RESEARCHERS)
+def model_file(request: MemberRequest, project: Project, model: int) -> HttpResponse:
+    return file_response(get_object_or_404(project.saved_models, pk=model))
+
+
+@project_page(RESEARCHERS)
+def chart(request: MemberRequest, project: Project, model: int) -> HttpResponse:
+    found = get_object_or_404(project.saved_models, pk=model)
+    if not found.chart:
+        raise Http404
+    return svg_response(bytes(found.chart), f"{found.file_stem}-learning-curve.svg")
+
+
+@project_page(RESEARCHERS)
+def output_page(request: MemberRequest, project: Project, model: int) -> HttpResponse:
+    found = get_object_or_404(project.saved_models, pk=model)
+    context = {
+        "model": found,
+        "page": paginate(request, output.output_of(found), 25),
+        "waiting": output.waiting_posts(found).count(),
+    }
+    return render(request, "learning/output.html", context)
+
+
+@project_page(RESEARCHERS)
+@require_POST
+def apply(request: MemberRequest, project: Project, model: int) -> HttpResponse:
+    output.start_applying(get_object_or_404(project.saved_models, pk=model), request.user)
+    return redirect("learning:output", project.slug, model)
+
+
+@project_page(RESEARCHERS)
+def export(request: MemberRequest, project: Project, model: int, kind: TableFormat) -> HttpResponse:
+    found = get_object_or_404(project.saved_models, pk=model)
+    back = reverse("learning:output", args=[project.slug, model])
+    return prepared_download(request, output.export_work(found, kind), back)
+
+
+@project_page(RESEARCHERS)
+@require_POST
+def delete(request: MemberRequest, project: Project, model: int) -> HttpResponse:
+    found = get_object_or_404(project.saved_models, pk=model)
+    catalogue.remove(found)
+    messages.success(request, f"Deleted the model {found} and its output.")
+    return redirect("learning:list", project.slug)
+
+
+def file_response(model: SavedModel) -> HttpResponse:
+    name = model.file_stem + catalogue.FILE_SUFFIX
+    return download(catalogue.model_file(model), name, "application/octet-stream")
