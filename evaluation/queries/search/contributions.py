@@ -31,10 +31,8 @@ def contributions(
         alone = (matched != sample.index.matches(rest)) & members
         holding = sample.index.posts_with(term)
         holding = holding[members[holding]]
-        if is_exclusion(term):
-            wrong = np.flatnonzero(alone & sample.relevant)
-        else:
-            wrong = holding[matched[holding] & ~sample.relevant[holding]]
+        mistaken = alone & sample.relevant if is_exclusion(term) else matched & ~sample.relevant
+        wrong = holding[mistaken[holding]]
         rows.append(
             {
                 "term": term,

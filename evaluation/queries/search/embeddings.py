@@ -18,6 +18,7 @@ from kwtweet.errors import InputError
 DIMENSIONS = 50
 MAX_WORDS = 5000
 CONTEXT_SMOOTHING = 0.75
+_NEAREST = 600  # enough to leave neighbours after the seeds and the banned
 
 
 class Neighbour(TypedDict):
@@ -42,8 +43,7 @@ class Vectors:
             cosines = self.values @ point / np.maximum(lengths * np.linalg.norm(point), 1e-12)
             order = np.argsort(-cosines.round(6), kind="stable")
             close = order[(self.offered & (cosines > 1e-6))[order]]
-            spare = options.neighbours + len(options.seeds) + len(words) + 20 * len(options.ban)
-            terms = options.allowed([self.terms[row] for row in close[:spare]])
+            terms = options.allowed([self.terms[row] for row in close[:_NEAREST]])
             fresh = [term for term in terms if term not in (*options.seeds, *words)]
             for term in fresh[: options.neighbours]:
                 cosine = round(float(cosines[self._rows[term]]), 3)

@@ -43,7 +43,8 @@ def score(
         matched = int(groups[:, place].sum())
         reason = f"The anchor {anchor!r} matches no post." if matched else "No post is matched."
         undefined = {name: reason for name, value in point.items() if value is None}
-        figures = {"terms": list(query), **point, "matched": matched, "undefined": undefined}
+        figures: Figures = {"terms": list(query), **point}
+        figures |= {"matched": matched, "undefined": undefined}
         if seed is not None:
             figures["intervals"] = {name: interval(v[1:]) for name, v in measures.items()}
         results.append(figures)

@@ -22,7 +22,8 @@ class Sample:
     @classmethod
     def of(cls, labels: Sequence[LabelRecord], weights: Sequence[float] | None = None) -> "Sample":
         """A post's weight is the number of posts in the pool that it stands for."""
-        order = _time_order([label.post for label in labels])
+        times = times_of([label.post for label in labels]) or range(len(labels))
+        order = sorted(range(len(labels)), key=times.__getitem__)
         posts = [labels[place].post for place in order]
         return cls(
             posts,
@@ -66,13 +67,10 @@ class Sample:
         return chosen
 
 
-def _time_order(posts: Sequence[PostRecord]) -> list[int]:
-    """By date; without dates by numeric id, which grows with time; or else as given."""
-    keys: list[float]
-    if all(post.created_at for post in posts):
-        keys = [post.created_at.timestamp() for post in posts if post.created_at]
-    elif all(post.id.isdecimal() for post in posts):
-        keys = [int(post.id) for post in posts]
-    else:
-        return list(range(len(posts)))
-    return sorted(range(len(posts)), key=keys.__getitem__)
+def times_of(posts: Sequence[PostRecord]) -> list[float] | None:
+    """Dates, with the few undated posts first; or else numeric ids, which grow with time."""
+    if 2 * sum(post.created_at is not None for post in posts) > len(posts):
+        return [post.created_at.timestamp() if post.created_at else -np.inf for post in posts]
+    if all(post.id.isdecimal() for post in posts):
+        return [int(post.id) for post in posts]
+    return None

@@ -10,7 +10,7 @@ from evaluation.queries.search.embeddings import Vectors, train_vectors
 from evaluation.queries.search.index import Mask
 from evaluation.queries.search.measures import score
 from evaluation.queries.search.options import Options, anchor_of, check_label_counts, check_range
-from evaluation.queries.search.sample import Sample
+from evaluation.queries.search.sample import Sample, times_of
 from evaluation.queries.search.saved import saved_query
 from evaluation.queries.search.terms import inclusions, never_occur, quoted
 from kwtweet.errors import InputError
@@ -35,6 +35,8 @@ def select(
     split, held_out = hold_out(sample, options)
     if split != options.split:
         notes.append("The earlier or later posts are all of one class, so the split is random.")
+    elif split == "time" and not times_of(sample.posts):
+        notes.append("The posts have no dates or numeric ids, so the last ones count as later.")
     test, chooser = sample.part(held_out), chooser_for(sample.part(~held_out), options, expansion)
     progress(1, 4)
 

@@ -1,0 +1,187 @@
+"""The calls under queries/. They do what the pages do."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, status
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
+from annotation.projects.jobs import JobSerializer
+from evaluation.queries import marking, planning, pools, replies, results, serializers
+from evaluation.queries.companion import open_to_annotators
+from evaluation.queries.drawing import start_draw
+from evaluation.queries.models import Draw, Pool, Query
+from evaluation.queries.search.export import Filters, export_all
+from evaluation.queries.search.terms import parse_query
+from kwtweet.errors import NotFound
+
+
+class QueryView(ProjectAPIView):
+    roles = RESEARCHERS
+    serializer_class: Any = serializers.QuerySerializer
+
+    def queries(self) -> QuerySet[Query]:
+        return self.project.queries.select_related("job", "companion").defer("charts", "report")
+
+    def query(self) -> Query:
+        return get_object_or_404(self.queries(), pk=self.kwargs["query"])
+
+    def draw(self) -> Draw:
+        return get_object_or_404(self.query().draws, number=self.kwargs["sample"])
+
+    def started(self, query: Query) -> Response:
+        return Response(JobSerializer(query.job).data, status.HTTP_202_ACCEPTED)
+
+
+class QueryList(QueryView, generics.ListAPIView):
+    """The project's queries. Start one from a topic and its seed terms."""
+
+    def get_queryset(self) -> QuerySet[Query]:
+        return self.queries()
+
+    @extend_schema(responses={201: serializers.QuerySerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        query = planning.create_query(self.project, **self.validated())
+        return Response(self.get_serializer(query).data, status.HTTP_201_CREATED)
+
+
+class QueryDetail(QueryView):
+    """A query. Edit its seeds, candidates and terms, or delete it with its marks."""
+
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        return Response(self.get_serializer(self.query()).data)
+
+    def patch(self, request: Request, **kwargs: Any) -> Response:
+        serializer = self.get_serializer(query := self.query(), request.data, partial=True)
+        serializer.is_valid(raise_exception=True)
+        planning.edit_query(query, **serializer.validated_data)
+        return Response(serializer.data)
+
+    def delete(self, request: Request, **kwargs: Any) -> Response:
+        planning.delete_query(self.query(), self.member)
+        return Response(status=status.HTTP_204_NO_CONTENT)
+
+
+class PoolList(QueryView, generics.ListAPIView):
+    """Where a query's posts come from. POST adds all the project's posts."""
+
+    serializer_class = serializers.PoolSerializer
+
+    def get_queryset(self) -> QuerySet[Pool]:
+        return pools.pools_of(self.query())
+
+    @extend_schema(request=None, responses={201: serializers.PoolSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        pool = pools.use_project_posts(self.query())
+        return Response(self.get_serializer(pool).data, status.HTTP_201_CREATED)
+
+
+class Collect(QueryView):
+    """Collect a pool with the seeds, all candidates or (admins only) the saved terms."""
+
+    serializer_class = serializers.CollectPoolSerializer
+
+    @extend_schema(responses={202: serializers.StartedPoolSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        pool, notes = pools.collect(self.query(), self.member, **self.validated())
+        reply = serializers.PoolSerializer(pool).data | {"notes": notes}
+        return Response(reply, status.HTTP_202_ACCEPTED)
+
+
+class Expand(QueryView):
+    """Find the seeds' neighbours in embeddings trained on the pool."""
+
+    serializer_class = serializers.ExpandSerializer
+
+    @extend_schema(responses={202: JobSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        pools.start_expansion(query := self.query(), self.member, **self.validated())
+        return self.started(query)
+
+
+class SampleList(QueryView, generics.ListAPIView):
+    """The samples to mark. Number 1 is to choose terms on; the others hold later posts."""
+
+    serializer_class = serializers.DrawSerializer
+
+    def get_queryset(self) -> QuerySet[Draw]:
+        return self.query().draws.all()
+
+    @extend_schema(responses={202: JobSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        start_draw(query := self.query(), self.member, **self.validated())
+        return self.started(query)
+
+
+class MarkList(QueryView, generics.ListAPIView):
+    """A sample's posts with their labels. POST marks one; an empty verdict takes it back."""
+
+    serializer_class = serializers.MarkSerializer
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return marking.marks_of(self.draw()).select_related("post")
+
+    @extend_schema(responses=serializers.MarkSerializer)
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        marks, given = self.get_queryset(), self.validated()
+        mark = get_object_or_404(marks, post__external_id=given["post"]["external_id"])
+        marking.set_verdict(mark, given["verdict"])
+        return Response(self.get_serializer(marks.get(pk=mark.pk)).data)
+
+
+class Annotators(QueryView):
+    """Give the unmarked posts to the project's annotators, in a companion project."""
+
+    roles = ADMINS
+
+    @extend_schema(request=None)
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        open_to_annotators(query := self.query())
+        return Response(self.get_serializer(query).data)
+
+
+class Selection(QueryView):
+    """Choose terms as a job, and read the latest report."""
+
+    serializer_class = serializers.SelectionOptionsSerializer
+
+    @extend_schema(responses=replies.QueryReportSerializer)
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        if report := results.report_with_texts(self.query()):
+            return Response(report)
+        raise NotFound("No terms have been chosen yet.")
+
+    @extend_schema(responses={202: JobSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        results.start_selection(query := self.query(), self.member, self.validated())
+        return self.started(query)
+
+
+class Score(QueryView):
+    """Score terms, or the saved ones: on the held-out part of sample 1, or on a later sample."""
+
+    serializer_class = serializers.TermsSerializer
+
+    @extend_schema(responses=replies.QueryScoreSerializer)
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        draw = self.draw()
+        terms = self.validated().get("terms", draw.query.terms)
+        return Response(results.score_terms(draw, parse_query(terms)))
+
+
+class Exports(QueryView):
+    """The saved terms in each network's syntax."""
+
+    serializer_class = serializers.FiltersSerializer
+
+    @extend_schema(parameters=[serializers.FiltersSerializer], responses={200: dict})
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        terms = pools.terms_named(self.query(), "terms")
+        serializer = self.get_serializer(data=request.query_params)
+        serializer.is_valid(raise_exception=True)
+        exports = export_all(terms, Filters(**serializer.validated_data))
+        return Response({target: vars(export) for target, export in exports.items()})

@@ -1,0 +1,76 @@
+"""Let a project's annotators mark a query's samples, in a yes-or-no project of its own."""
+
+import secrets
+from collections.abc import Iterable
+from importlib.resources import files
+
+from django.db import transaction
+
+from annotation.corpus.models import Post
+from annotation.corpus.removal import remove_texts
+from annotation.projects.catalogue import MAX_NAME, create_project, project_named
+from annotation.projects.locking import locked
+from annotation.projects.members import add_member
+from annotation.projects.models import Project, Role
+from annotation.tagging.guidelines import current_guidelines, revise
+from evaluation.queries.models import Mark, Query
+from kwtweet.errors import Conflict
+
+
+@transaction.atomic
+def open_to_annotators(query: Query) -> Project:
+    """Doing it again brings in the people who have joined the project since."""
+    if not query.draws.exists():
+        raise Conflict("Draw a sample first.")
+    with locked(query.project):
+        query.refresh_from_db(fields=["companion"])
+        companion = query.companion = query.companion or _create_companion(query)
+        query.save(update_fields=["companion"])
+    members = query.project.members.filter(role__in=[Role.ADMIN, Role.ANNOTATOR], is_excluded=False)
+    for member in members.exclude(user__memberships__project=companion).select_related("user"):
+        if member.user:
+            add_member(companion, member.user, member.role)
+    copy_unmarked(query)
+    return companion
+
+
+def copy_unmarked(query: Query) -> None:
+    if not (companion := query.companion):
+        return
+    unmarked = Mark.objects.filter(draw__query=query, copy=None, marked_at=None)
+    with locked(companion):
+        marks = list(unmarked.exclude(post__text="").select_related("post").order_by("pk"))
+        taken = set(companion.posts.values_list("external_id", flat=True))
+        marks = [mark for mark in marks if mark.post.external_id not in taken]
+        copies = Post.objects.bulk_create(
+            Post(project=companion, external_id=mark.post.external_id, text=mark.post.text)
+            for mark in marks
+        )
+        for mark, copy in zip(marks, copies, strict=True):
+            mark.copy = copy
+        Mark.objects.bulk_update(marks, ["copy"], batch_size=500)
+
+
+def remove_copies(project: Project, posts: Iterable[int]) -> None:
+    """For `TEXT_REMOVAL_HOOKS`."""
+    for query in project.queries.exclude(companion=None).select_related("companion"):
+        marks = Mark.objects.filter(draw__query=query, post__in=posts).exclude(copy=None)
+        if query.companion and (copies := list(marks.values_list("copy", flat=True))):
+            remove_texts(query.companion, copies)
+
+
+def _create_companion(query: Query) -> Project:
+    project = query.project
+    name = stem = f"{project.name[: MAX_NAME // 2]}: relevance {query.pk}"
+    while project_named(name):
+        name = f"{stem}-{secrets.token_hex(2)}"
+    companion = create_project(
+        name,
+        language=project.language,
+        answers_per_post=project.answers_per_post,
+        question=f"Is this post about {query.topic}?",
+    )
+    usual = current_guidelines(project)
+    text = files("evaluation.queries").joinpath("guidelines.md").read_text("utf-8")
+    revise(companion, text, usual.content_warning, usual.consent_text)
+    return companion

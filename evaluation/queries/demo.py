@@ -1,0 +1,36 @@
+"""A worked query on the demo's posts. A language model decided which of them are relevant."""
+
+from annotation.projects.models import Project
+from evaluation.queries.drawing import fill
+from evaluation.queries.models import Mark
+from evaluation.queries.planning import create_query
+from evaluation.queries.pools import use_project_posts
+from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.models import Job
+
+ABOUT_THE_STORM = [61, 70, *range(74, 110), *range(111, 115), 116, 118, 120, 123, 125, 152, 170]
+LEFT_TO_MARK = 15
+
+
+def add_demo_query(project: Project) -> None:
+    """For `DEMO_HOOKS`. The work is left to a job, so that the site starts at once."""
+    query = create_query(project, "Storm Marit and its aftermath", "storm, flood")
+    use_project_posts(query)
+    call = Call("evaluation.queries.demo.work_through", {"query": query.pk})
+    query.job = start(call, project=project, title=f"Choose terms: {query.topic}")
+    query.save(update_fields=["job"])
+
+
+def work_through(job: Job, query: int) -> None:
+    from evaluation.queries import tasks
+
+    found = tasks.find_query(job, query)
+    tasks.store_neighbours(found, count=5)
+    draw = found.draws.get_or_create(number=1, defaults={"terms": found.candidates})[0]
+    fill(draw, total=found.project.posts.count())
+    marks = draw.marks.exclude(pk__in=draw.marks.order_by("-pk")[:LEFT_TO_MARK])
+    marks.update(verdict=Mark.Verdict.IRRELEVANT, is_model=True)
+    relevant = [f"demo-{number:03}" for number in ABOUT_THE_STORM]
+    marks.filter(post__external_id__in=relevant).update(verdict=Mark.Verdict.RELEVANT)
+    # The storm is over before the later posts begin.
+    tasks.store_selection(found, {"split": "random"}, job.report)

@@ -1,0 +1,116 @@
+"""Relevance labels: a researcher's own mark, or else the majority of the annotators' answers."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from annotation.corpus.models import Post
+from annotation.corpus.readers.records import LabelRecord, PostRecord
+from annotation.tagging.models import Answer
+from evaluation.queries.models import Draw, Mark
+from kwtweet.errors import InputError, unknown
+from kwtweet.tables import table_bytes
+
+YES, NO = Mark.Verdict.RELEVANT, Mark.Verdict.IRRELEVANT
+
+
+@dataclass(frozen=True)
+class Progress:
+    drawn: int
+    relevant: int
+    irrelevant: int
+    by_annotators: int
+    by_model: int
+
+    @property
+    def labelled(self) -> int:
+        return self.relevant + self.irrelevant
+
+
+def marks_of(draw: Draw) -> QuerySet[Any]:
+    """The marks of posts that have a text. Each has a `label`: true, false, or null on a tie."""
+    companion = draw.query.companion
+    answers = Answer.objects.counted(companion) if companion else Answer.objects.none()
+    answers = answers.filter(post=OuterRef("copy"), member__is_excluded=False)
+
+    def votes(answer: str) -> Coalesce:
+        given = answers.filter(keywords__0=answer).values("post").annotate(votes=Count("pk"))
+        return Coalesce(Subquery(given.values("votes")), 0)
+
+    label = Case(
+        When(verdict=YES, then=Value(True)),
+        When(verdict=NO, then=Value(False)),
+        When(yes__gt=F("no"), then=Value(True)),
+        When(yes__lt=F("no"), then=Value(False)),
+    )
+    by_model = Case(
+        When(verdict__in=[YES, NO], then="is_model"),
+        default=Exists(answers.filter(member__is_model=True)),
+    )
+    marks = draw.marks.exclude(post__text="").alias(yes=votes("yes"), no=votes("no"))
+    return marks.annotate(label=label, by_model=by_model).order_by("pk")
+
+
+def progress_of(draw: Draw) -> Progress:
+    labelled = Q(label__isnull=False)
+    counts = marks_of(draw).aggregate(
+        drawn=Count("pk"),
+        relevant=Count("pk", filter=Q(label=True)),
+        irrelevant=Count("pk", filter=Q(label=False)),
+        by_annotators=Count("pk", filter=labelled & ~Q(verdict__in=[YES, NO])),
+        from_model=Count("pk", filter=labelled & Q(by_model=True)),
+    )
+    return Progress(by_model=counts.pop("from_model"), **counts)
+
+
+def next_mark(draw: Draw) -> Mark | None:
+    return marks_of(draw).filter(verdict="", label=None).select_related("post").first()
+
+
+def latest_mark(draw: Draw) -> Mark | None:
+    marked = draw.marks.exclude(marked_at=None).exclude(post__text="")
+    return marked.select_related("post").order_by("marked_at").last()
+
+
+def set_verdict(mark: Mark, verdict: str) -> None:
+    """An empty verdict takes the mark back."""
+    if verdict and verdict not in Mark.Verdict.values:
+        raise InputError(unknown("verdict", verdict, Mark.Verdict.values))
+    mark.verdict, mark.is_model = verdict, False
+    mark.marked_at = timezone.now() if verdict else None
+    mark.save(update_fields=["verdict", "is_model", "marked_at"])
+
+
+def weighted_labels(draw: Draw) -> tuple[list[LabelRecord], list[float]]:
+    marks = _weighted_marks(draw)
+    labels = [LabelRecord(_record(mark.post), mark.label) for mark, _ in marks]
+    return labels, [weight for _, weight in marks]
+
+
+def labels_table(draw: Draw) -> bytes:
+    """A CSV that `query select` and `query score` read."""
+    rows = (
+        (post.external_id, post.text, post.created_at, int(mark.label), weight, mark.by_model)
+        for mark, weight in _weighted_marks(draw)
+        for post in [mark.post]
+    )
+    header = ["id", "text", "created_at", "label", "weight", "model_labelled"]
+    return table_bytes(header, rows, "csv", versioned=True)
+
+
+def _weighted_marks(draw: Draw) -> list[tuple[Any, float]]:
+    """Each labelled post stands for an equal share of its stratum."""
+    marks = marks_of(draw).filter(label__isnull=False).select_related("post").order_by("post")
+    labelled = Counter(mark.is_matched for mark in marks)
+    in_pool = {True: draw.matched, False: draw.unmatched}
+    return [
+        (mark, max(1.0, in_pool[mark.is_matched] / labelled[mark.is_matched])) for mark in marks
+    ]
+
+
+def _record(post: Post) -> PostRecord:
+    return PostRecord(post.external_id, post.text, created_at=post.created_at, network=post.network)

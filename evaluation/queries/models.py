@@ -1,0 +1,119 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation.corpus.models import Collection, Post
+from annotation.projects.models import Project
+from evaluation.queries.search.terms import distinct_terms
+from kwtweet.jobs.models import Job
+
+
+class Query(models.Model):
+    """The way from a topic's seed terms to the terms to collect it with."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="queries")
+    topic = models.CharField(max_length=200)
+    seeds = models.JSONField()
+    neighbours = models.JSONField(default=list, help_text="Of the seeds, in the pool's embeddings.")
+    added = models.JSONField(default=list, help_text="Candidates that the researcher typed.")
+    pruned = models.JSONField(default=list, help_text="Neighbours that the researcher struck out.")
+    options = models.JSONField(default=dict, help_text="Of the latest selection.")
+    report = models.JSONField(null=True, help_text="Holds posts by id, never their text.")
+    charts = models.JSONField(default=dict, help_text="SVG by name.")
+    terms = models.JSONField(default=list, help_text="As selected, or as edited since.")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    companion = models.OneToOneField(
+        Project,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="The project in which annotators mark copies of the drawn posts.",
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.topic
+
+    def get_absolute_url(self) -> str:
+        return self.url("detail")
+
+    def url(self, page: str, *arguments: object) -> str:
+        return reverse(f"queries:{page}", args=[self.project.slug, self.pk, *arguments])
+
+    @property
+    def expansion(self) -> list[str]:
+        kept = [row["term"] for row in self.neighbours if row["term"] not in self.pruned]
+        return distinct_terms([*kept, *self.added])
+
+    @property
+    def candidates(self) -> list[str]:
+        return distinct_terms([*self.seeds, *self.expansion])
+
+
+class Pool(models.Model):
+    """Posts to learn from, and the query that collected them."""
+
+    query = models.ForeignKey(Query, models.CASCADE, related_name="pools")
+    terms = models.JSONField(default=list)
+    collection = models.ForeignKey(
+        Collection,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        help_text="Null for all the project's posts, however they came.",
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return ", ".join(self.terms) or "The project's posts"
+
+
+class Draw(models.Model):
+    """A random sample of the pools, in two strata: posts that its terms match, and the rest.
+
+    A query's first draw is the one to choose terms on. The others hold later posts, to score on.
+    """
+
+    query = models.ForeignKey(Query, models.CASCADE, related_name="draws")
+    number = models.PositiveIntegerField()
+    terms = models.JSONField()
+    matched = models.PositiveBigIntegerField(default=0, help_text="In the pools, not the sample.")
+    unmatched = models.PositiveBigIntegerField(default=0)
+    last_post = models.BigIntegerField(default=0, help_text="The highest key that it drew among.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["query", "number"], name="draw_number_once")]
+
+    def __str__(self) -> str:
+        return f"Sample {self.number}"
+
+
+class Mark(models.Model):
+    """A drawn post, and what a researcher said of it."""
+
+    class Verdict(models.TextChoices):
+        RELEVANT = "yes"
+        IRRELEVANT = "no"
+        SKIPPED = "skip"
+
+    draw = models.ForeignKey(Draw, models.CASCADE, related_name="marks", db_index=False)
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+")
+    is_matched = models.BooleanField()
+    verdict = models.CharField(max_length=4, choices=Verdict, blank=True)
+    is_model = models.BooleanField(default=False, help_text="The verdict is model-labelled.")
+    marked_at = models.DateTimeField(null=True)
+    copy = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["draw", "post"], name="mark_once")]
+
+    def __str__(self) -> str:
+        return f"{self.post}: {self.verdict or 'not marked'}"

@@ -1,0 +1,71 @@
+"""Start a query, edit its terms and candidates, and queue its jobs."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.db import transaction
+
+from annotation.projects.models import Member, Project
+from evaluation.queries.models import Query
+from evaluation.queries.search.options import Options
+from evaluation.queries.search.terms import inclusions, parse_query, parse_terms
+from kwtweet.errors import Conflict, Forbidden
+from kwtweet.jobs.control import Call, cancel, start
+
+Typed = str | Iterable[str]
+
+
+@transaction.atomic
+def create_query(project: Project, topic: str, seeds: Typed, **lists: Typed) -> Query:
+    query = project.queries.create(topic=topic, seeds=parse_query(seeds))
+    edit_query(query, **lists)
+    return query
+
+
+def edit_query(query: Query, **changes: Any) -> None:
+    """Change its `topic`, or any of its lists: `seeds`, `added`, `pruned` and `terms`."""
+    readers: dict[str, Any] = {
+        "topic": str,
+        "seeds": parse_query,
+        "added": lambda typed: inclusions(parse_terms(typed)),
+        "pruned": lambda terms: [row["term"] for row in query.neighbours if row["term"] in terms],
+        "terms": parse_query,
+    }
+    for name, value in {name: readers[name](typed) for name, typed in changes.items()}.items():
+        setattr(query, name, value)
+    query.save(update_fields=changes)
+
+
+@transaction.atomic
+def delete_query(query: Query, member: Member) -> None:
+    """The posts that it collected stay in the project."""
+    if query.companion and not member.is_admin:
+        raise Forbidden("Annotators have worked on this query, so only an admin can delete it.")
+    if query.job and query.job.is_active:
+        cancel(query.job)
+    companion = query.companion
+    query.delete()
+    if companion:
+        companion.delete()
+
+
+def options_of(query: Query, chosen: Mapping[str, Any] | None = None) -> Options:
+    """The options of a selection. Pruned candidates do not come back by being mined."""
+    return Options(
+        query.seeds,
+        pruned=[term for term in query.pruned if term not in query.candidates],
+        language=query.project.language,
+        **(chosen or {}),
+    )
+
+
+def queue(query: Query, member: Member, work: str, title: str, **arguments: Any) -> None:
+    """Run a function of `tasks`. A query has one job at a time, as each builds on the last."""
+    call = Call(f"evaluation.queries.tasks.{work}", {"query": query.pk, **arguments})
+    with transaction.atomic():
+        job = Query.objects.select_for_update().only("job").get(pk=query.pk).job
+        if job and job.is_active:
+            raise Conflict(f"Wait for the job “{job.title}” to end, or cancel it.")
+        title = f"{title}: {query.topic}"
+        query.job = start(call, project=query.project, title=title, user=member.user)
+        query.save(update_fields=["job"])

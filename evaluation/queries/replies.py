@@ -1,0 +1,38 @@
+"""The shapes of the replies that the search writes itself, for the API's description."""
+
+from rest_framework import serializers
+
+
+class QueryFiguresSerializer(serializers.Serializer):
+    terms = serializers.ListField(child=serializers.CharField())
+    precision = serializers.FloatField(allow_null=True)
+    recall = serializers.FloatField(help_text="Within the collected pool.")
+    f1 = serializers.FloatField()
+    f_beta = serializers.FloatField()
+    reach = serializers.FloatField(allow_null=True)
+    trp = serializers.FloatField(allow_null=True)
+    volume = serializers.FloatField(help_text="The share of the pool that is matched.")
+    intervals = serializers.DictField(required=False)
+    undefined = serializers.DictField(child=serializers.CharField(), help_text="Why it is null.")
+
+
+class _Findings(serializers.Serializer):
+    anchor = serializers.CharField()
+    contributions = serializers.ListField(child=serializers.DictField())
+    notes = serializers.ListField(child=serializers.CharField())
+    model_labelled = serializers.BooleanField()
+    signature = serializers.DictField()
+
+
+class QueryScoreSerializer(QueryFiguresSerializer, _Findings):
+    scored_on = serializers.DictField(child=serializers.IntegerField())
+
+
+class QueryReportSerializer(_Findings):
+    terms = serializers.ListField(child=serializers.CharField())
+    method = serializers.CharField()
+    chosen_on = serializers.DictField(child=serializers.IntegerField())
+    held_out = serializers.DictField()
+    results = QueryFiguresSerializer(many=True)
+    trade_off = QueryFiguresSerializer(many=True)
+    convergence = serializers.ListField(child=serializers.FloatField())

@@ -1,0 +1,115 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.corpus.collecting import DEFAULT_MAXIMUM
+from annotation.corpus.collectors import NETWORKS
+from annotation.projects.jobs import JobSerializer
+from evaluation.queries.drawing import DEFAULT_SIZE, MAX_SIZE
+from evaluation.queries.models import Draw, Mark, Pool, Query
+from evaluation.queries.pools import TERM_SETS
+from evaluation.queries.search.options import METHODS, SPLITS, Options
+from evaluation.queries.search.terms import MAX_TERMS
+
+
+def _terms(required: bool = False) -> Any:
+    return serializers.ListField(
+        child=serializers.CharField(), max_length=MAX_TERMS, required=required
+    )
+
+
+class QuerySerializer(serializers.ModelSerializer):
+    seeds = _terms(required=True)
+    added, pruned, terms = _terms(), _terms(), _terms()
+    candidates = serializers.ListField(read_only=True)
+    job = JobSerializer(read_only=True)
+    companion = serializers.CharField(source="companion.slug", read_only=True, default=None)
+
+    class Meta:
+        model = Query
+        fields = [
+            "id", "topic", "seeds", "neighbours", "added", "pruned", "candidates", "options",
+            "terms", "job", "companion", "created_at",
+        ]  # fmt: skip
+        read_only_fields = ["neighbours", "options", "created_at"]
+
+
+class PoolSerializer(serializers.ModelSerializer):
+    network = serializers.CharField(source="collection.network", read_only=True, default=None)
+    sent = serializers.ListField(source="collection.terms", read_only=True, default=None)
+    found = serializers.IntegerField(source="collection.found", read_only=True, default=None)
+    job = JobSerializer(source="collection.job", read_only=True, default=None)
+
+    class Meta:
+        model = Pool
+        fields = read_only_fields = ["id", "terms", "network", "sent", "found", "job", "created_at"]
+
+
+class StartedPoolSerializer(PoolSerializer):
+    notes = serializers.ListField(
+        child=serializers.CharField(), help_text="What the network cannot express."
+    )
+
+    class Meta(PoolSerializer.Meta):
+        fields = [*PoolSerializer.Meta.fields, "notes"]
+
+
+class FiltersSerializer(serializers.Serializer):
+    language = serializers.CharField(default="", allow_blank=True)
+    no_reposts = serializers.BooleanField(default=False)
+
+
+class CollectPoolSerializer(FiltersSerializer):
+    using = serializers.ChoiceField(TERM_SETS)
+    network = serializers.ChoiceField(list(NETWORKS))
+    server = serializers.CharField(default="", allow_blank=True, max_length=200)
+    maximum = serializers.IntegerField(default=DEFAULT_MAXIMUM)
+
+
+class ExpandSerializer(serializers.Serializer):
+    neighbours = serializers.IntegerField(default=Options.neighbours)
+
+
+class DrawSerializer(serializers.ModelSerializer):
+    number = serializers.IntegerField(min_value=1, default=1)
+    size = serializers.IntegerField(
+        min_value=1, max_value=MAX_SIZE, default=DEFAULT_SIZE, write_only=True
+    )
+
+    class Meta:
+        model = Draw
+        read_only_fields = ["terms", "matched", "unmatched", "created_at"]
+        fields = ["number", "size", *read_only_fields]
+
+
+class MarkSerializer(serializers.ModelSerializer):
+    post = serializers.CharField(source="post.external_id")
+    text = serializers.CharField(source="post.text", read_only=True)
+    verdict = serializers.ChoiceField(Mark.Verdict.choices, allow_blank=True)
+    relevant = serializers.BooleanField(source="label", read_only=True, allow_null=True)
+    model_labelled = serializers.BooleanField(source="by_model", read_only=True)
+
+    class Meta:
+        model = Mark
+        fields = ["post", "text", "is_matched", "verdict", "relevant", "model_labelled"]
+        read_only_fields = ["is_matched"]
+
+
+class SelectionOptionsSerializer(serializers.Serializer):
+    """`Options` has the defaults, and checks the values."""
+
+    method = serializers.ChoiceField(list(METHODS), required=False)
+    size = serializers.IntegerField(required=False)
+    beta = serializers.FloatField(required=False)
+    keep, ban, expert = _terms(), _terms(), _terms()
+    max_exclusions = serializers.IntegerField(required=False)
+    share = serializers.FloatField(required=False, allow_null=True)
+    min_gain = serializers.FloatField(required=False, allow_null=True)
+    split = serializers.ChoiceField(list(SPLITS), required=False)
+    held_out = serializers.FloatField(required=False)
+    anchor = serializers.CharField(required=False, allow_blank=True)
+    seed = serializers.IntegerField(required=False)
+
+
+class TermsSerializer(serializers.Serializer):
+    terms = _terms()

@@ -1,0 +1,67 @@
+"""A query's jobs."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from evaluation.queries.companion import copy_unmarked
+from evaluation.queries.drawing import fill
+from evaluation.queries.marking import progress_of
+from evaluation.queries.models import Query
+from evaluation.queries.planning import options_of
+from evaluation.queries.pools import pool_posts
+from evaluation.queries.results import first_draw, sample_of
+from evaluation.queries.search import selection
+from evaluation.queries.search.charts import CHARTS
+from evaluation.queries.search.embeddings import expand as nearest
+from evaluation.queries.search.index import Index
+from kwtweet.errors import NotFound
+from kwtweet.jobs.models import Job
+
+MAX_POSTS_TO_TRAIN_ON = 200_000
+
+
+def expand(job: Job, query: int, count: int) -> None:
+    store_neighbours(find_query(job, query), count)
+
+
+def draw(job: Job, query: int, number: int, total: int) -> None:
+    found = find_query(job, query)
+    fill(found.draws.get(number=number), total)
+    copy_unmarked(find_query(job, query))
+
+
+def select(job: Job, query: int, chosen: dict[str, Any]) -> None:
+    store_selection(find_query(job, query), chosen, job.report)
+
+
+def store_neighbours(query: Query, count: int) -> None:
+    texts = pool_posts(query).order_by("-pk").values_list("text", flat=True)
+    index = Index(texts[:MAX_POSTS_TO_TRAIN_ON])
+    found = {
+        row["term"]: {**row, "posts": len(index.posts_with(row["term"]))}
+        for row in nearest(index, options_of(query, {"neighbours": count}))
+    }
+    struck_out = {row["term"]: row for row in query.neighbours if row["term"] in query.pruned}
+    query.neighbours = list((found | struck_out).values())
+    query.save(update_fields=["neighbours"])
+
+
+def store_selection(
+    query: Query, chosen: Mapping[str, Any], progress: Callable[[int, int], object]
+) -> None:
+    labelled = first_draw(query)
+    expansion = query.expansion if query.neighbours or query.added else None
+    report = selection.select(sample_of(labelled), options_of(query, chosen), expansion, progress)
+    for row in report["contributions"]:
+        row["examples"] = [{"id": example["id"]} for example in row["examples"]]
+    query.report = report | {"model_labelled": progress_of(labelled).by_model > 0}
+    query.charts = {name: chart(report).decode() for name, chart in CHARTS.items()}
+    query.options, query.terms = chosen, report["terms"]
+    progress(1, 1)  # a job that was cancelled meanwhile must not replace the terms
+    query.save(update_fields=["report", "charts", "options", "terms"])
+
+
+def find_query(job: Job, query: int) -> Query:
+    if found := job.project.queries.filter(pk=query).first():
+        return found
+    raise NotFound("The query has been deleted.")

@@ -1,0 +1,77 @@
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from annotation.projects.access import RESEARCHERS, MemberRequest, Roles, View, project_page
+from annotation.projects.models import Project
+from evaluation.queries.models import Draw, Query
+from evaluation.queries.results import score_terms
+from evaluation.queries.search.options import MEASURES
+from kwtweet.errors import Conflict, InputError
+
+STEPS = {
+    "detail": "Pool",
+    "candidates": "Candidates",
+    "sample": "Sample",
+    "results": "Results",
+    "terms": "Query",
+    "later": "Later posts",
+}
+
+
+def query_page(roles: Roles = RESEARCHERS) -> Callable[[View], View]:
+    """A `project_page` whose view gets the URL's query."""
+
+    def decorate(view: View) -> View:
+        @project_page(roles)
+        @wraps(view)
+        def with_query(request: MemberRequest, project: Project, query: int, **kwargs: Any) -> Any:
+            queries = project.queries.select_related("job", "companion").defer("charts")
+            return view(request, get_object_or_404(queries, pk=query), **kwargs)
+
+        return with_query
+
+    return decorate
+
+
+def render_step(
+    request: MemberRequest, query: Query, step: str, template: str, **context: Any
+) -> HttpResponse:
+    steps = [(label, query.url(name), name == step) for name, label in STEPS.items()]
+    context |= {"query": query, "steps": steps, "step": STEPS[step]}
+    return render(request, f"queries/{template}.html", context)
+
+
+@contextmanager
+def errors_as_messages(request: MemberRequest) -> Iterator[None]:
+    """For a button whose form has nothing typed in it to lose."""
+    try:
+        yield
+    except (InputError, Conflict) as error:
+        messages.error(request, str(error))
+
+
+def scored(draw: Draw, terms: list[str]) -> dict[str, Any]:
+    """The context of `queries/figures.html`."""
+    try:
+        figures = score_terms(draw, terms)
+    except InputError as error:
+        return {"no_figures": str(error)}
+    return {"figures": figures, "cells": cells(figures)}
+
+
+def cells(figures: dict[str, Any]) -> list[dict[str, Any]]:
+    return [
+        {
+            "name": label,
+            "value": figures[name],
+            "interval": figures["intervals"][name],
+            "undefined": figures["undefined"].get(name),
+        }
+        for name, label in MEASURES.items()
+    ]

@@ -1,0 +1,100 @@
+"""From seeds to a pool of posts and a list of candidates."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
+from annotation.projects.models import Project
+from evaluation.queries import planning, pools
+from evaluation.queries.forms import CollectForm, ExpandForm, PruneForm, QueryForm
+from evaluation.queries.models import Query
+from evaluation.queries.views.common import errors_as_messages, query_page, render_step
+from kwtweet.web.forms import cleaned, errors_on, form_data
+from kwtweet.web.pages import back, paginate
+
+
+@project_page(RESEARCHERS)
+def query_list(request: MemberRequest, project: Project) -> HttpResponse:
+    form = QueryForm(form_data(request))
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(planning.create_query(project, **form.cleaned_data))
+    page = paginate(request, project.queries.defer("charts", "report", "neighbours"))
+    return render(request, "queries/list.html", {"form": form, "page": page})
+
+
+@query_page()
+def detail(request: MemberRequest, query: Query) -> HttpResponse:
+    form = QueryForm(form_data(request), initial={"topic": query.topic, "seeds": query.seeds})
+    if form.is_valid():
+        with errors_on(form):
+            planning.edit_query(query, **form.cleaned_data)
+            return redirect(query)
+    return render_step(
+        request,
+        query,
+        "detail",
+        "pool",
+        form=form,
+        pools=list(pools.pools_of(query)),
+        uses_all=pools.uses_project_posts(query),
+        posts=pools.pool_posts(query).count(),
+        collect=CollectForm(initial={"using": "seeds"}),
+    )
+
+
+@query_page()
+@require_POST
+def use_posts(request: MemberRequest, query: Query) -> HttpResponse:
+    with errors_as_messages(request):
+        pools.use_project_posts(query)
+    return redirect(query)
+
+
+@query_page()
+@require_POST
+def collect(request: MemberRequest, query: Query) -> HttpResponse:
+    with errors_as_messages(request):
+        notes = pools.collect(query, request.member, **cleaned(CollectForm(request.POST)))[1]
+        if notes:
+            messages.info(request, " ".join(notes))
+        return redirect(query)
+    return back(request, query.get_absolute_url())
+
+
+@query_page()
+@require_POST
+def delete(request: MemberRequest, query: Query) -> HttpResponse:
+    planning.delete_query(query, request.member)
+    return redirect("queries:list", query.project.slug)
+
+
+@query_page()
+def candidates(request: MemberRequest, query: Query) -> HttpResponse:
+    form = PruneForm(form_data(request), initial={"added": query.added})
+    if form.is_valid():
+        with errors_on(form):
+            pruned = set(request.POST.getlist("shown")) - set(request.POST.getlist("kept"))
+            planning.edit_query(query, pruned=pruned, **form.cleaned_data)
+            messages.success(request, "The candidates are saved.")
+            return redirect(query.url("candidates"))
+    return render_step(
+        request,
+        query,
+        "candidates",
+        "candidates",
+        form=form,
+        expand=ExpandForm(),
+        collect=CollectForm(initial={"using": "candidates"}),
+        has_posts=pools.pool_posts(query).exists(),
+    )
+
+
+@query_page()
+@require_POST
+def expand(request: MemberRequest, query: Query) -> HttpResponse:
+    with errors_as_messages(request):
+        pools.start_expansion(query, request.member, **cleaned(ExpandForm(request.POST)))
+    return redirect(query.url("candidates"))

@@ -1,0 +1,98 @@
+"""Draw samples and mark their posts."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from annotation.projects.access import ADMINS, MemberRequest
+from evaluation.queries import marking
+from evaluation.queries.companion import open_to_annotators
+from evaluation.queries.drawing import start_draw
+from evaluation.queries.forms import CollectForm, DrawForm, MarkForm
+from evaluation.queries.models import Draw, Query
+from evaluation.queries.pools import pool_posts
+from evaluation.queries.views.common import errors_as_messages, query_page, render_step, scored
+from kwtweet.tables import TableFormat
+from kwtweet.web.forms import cleaned
+from kwtweet.web.pages import back, download
+
+
+@query_page()
+def sample(request: MemberRequest, query: Query) -> HttpResponse:
+    draw = query.draws.first()
+    return render_step(
+        request,
+        query,
+        "sample",
+        "sample",
+        **_marker(draw) if draw else {},
+        form=DrawForm(),
+        has_posts=pool_posts(query).exists(),
+    )
+
+
+@query_page()
+def later(request: MemberRequest, query: Query) -> HttpResponse:
+    draws = list(query.draws.filter(number__gt=1))
+    asked = [draw for draw in draws if str(draw.number) == request.GET.get("sample")]
+    shown = next(reversed(asked or draws), None)
+    return render_step(
+        request,
+        query,
+        "later",
+        "later",
+        **_marker(shown) if shown else {},
+        **scored(shown, query.terms) if shown else {},
+        draws=draws,
+        next_number=len(draws) + 2,
+        form=DrawForm(),
+        collect=CollectForm(initial={"using": "candidates"}),
+    )
+
+
+@query_page()
+@require_POST
+def draw(request: MemberRequest, query: Query, sample: int) -> HttpResponse:
+    with errors_as_messages(request):
+        start_draw(query, request.member, number=sample, **cleaned(DrawForm(request.POST)))
+    return redirect(_page_of(query, sample))
+
+
+@query_page()
+@require_POST
+def mark(request: MemberRequest, query: Query, sample: int) -> HttpResponse:
+    found = get_object_or_404(query.draws, number=sample)
+    given = cleaned(MarkForm(request.POST))
+    marking.set_verdict(get_object_or_404(found.marks, pk=given["mark"]), given["verdict"])
+    if "HX-Request" in request.headers:
+        return render(request, "queries/marker.html", {"query": query, **_marker(found)})
+    return redirect(_page_of(query, sample))
+
+
+@query_page()
+def labels(request: MemberRequest, query: Query, sample: int) -> HttpResponse:
+    table = marking.labels_table(get_object_or_404(query.draws, number=sample))
+    return download(table, f"labels-{query.pk}-{sample}.csv", TableFormat.CSV.content_type)
+
+
+@query_page(ADMINS)
+@require_POST
+def open_sample(request: MemberRequest, query: Query) -> HttpResponse:
+    with errors_as_messages(request):
+        companion = open_to_annotators(query)
+        messages.success(request, f"Annotators now find “{companion}” among their projects.")
+    return back(request, query.url("sample"))
+
+
+def _marker(draw: Draw) -> dict[str, object]:
+    return {
+        "draw": draw,
+        "progress": marking.progress_of(draw),
+        "mark": marking.next_mark(draw),
+        "latest": marking.latest_mark(draw),
+    }
+
+
+def _page_of(query: Query, sample: int) -> str:
+    return query.url("sample") if sample == 1 else f"{query.url('later')}?sample={sample}"
