@@ -66,8 +66,8 @@ def cost_notice(reads: int) -> str:
     if not reads:
         return "This makes no paid reads."
     return (
-        f"This makes at most {reads:,} paid reads of posts on X. X may also bill what it sends "
-        "with each: its author, and up to two posts that it reposts, quotes or replies to."
+        f"This makes at most {reads:,} paid read{'s' * (reads != 1)} on X, which may also bill "
+        "what it sends with each post: its author, and up to two posts that it refers to."
     )
 
 

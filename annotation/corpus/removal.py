@@ -15,7 +15,7 @@ from annotation.corpus.storing import post_keys
 from annotation.projects.locking import locked
 from annotation.projects.models import Project
 from annotation.tagging.counting import drop_needless_leases
-from kwtweet.errors import InputError, NotFound
+from kwtweet.errors import InputError
 
 
 def posts_named(project: Project, names: Sequence[str], author: str = "") -> list[int]:
@@ -28,12 +28,12 @@ def posts_named(project: Project, names: Sequence[str], author: str = "") -> lis
     ids = [linked[0] if (linked := in_link(name)) else name for name in names]
     keys = post_keys(project, ids)
     if unknown := [each for each in ids if each not in keys]:
-        raise NotFound(f"There is no post {', '.join(unknown[:5])} here, so nothing was removed.")
+        raise InputError(f"There is no post {', '.join(unknown[:5])} here, so nothing was removed.")
     if not author:
         return list(keys.values())
     by_author = project.posts.filter(author__iexact=author.strip().removeprefix("@"))
     if not (authored := list(by_author.values_list("pk", flat=True))):
-        raise NotFound(f"There is no post by {author} here, so nothing was removed.")
+        raise InputError(f"There is no post by {author} here, so nothing was removed.")
     return list({*keys.values(), *authored})
 
 

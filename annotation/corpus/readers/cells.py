@@ -21,6 +21,7 @@ from annotation.corpus.readers.values import (
     read_label,
     read_name,
     read_text,
+    read_weight,
     storable,
 )
 from kwtweet.errors import InputError
@@ -70,7 +71,7 @@ class Cells:
         post = self._post(row, line)
         if not post.text:
             raise BadRow("There is no text.")
-        return LabelRecord(post, read_label(row["label"]))
+        return LabelRecord(post, read_label(row["label"]), read_weight(row.get("weight")))
 
     def _post(self, row: Row, line: int) -> PostRecord:
         get = row.get

@@ -31,6 +31,7 @@ _SPELLINGS = {
     "labeler completed_by",
     "is_model": "is_model",
     "label": "label relevant is_relevant relevance on_topic class",
+    "weight": "weight",
 }
 FIELDS = tuple(_SPELLINGS)
 # Read when they are there, but not worth asking a user about.

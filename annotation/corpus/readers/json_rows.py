@@ -9,7 +9,7 @@ from annotation.corpus.readers.columns import POSTS, Kind
 from annotation.corpus.readers.ids import X, in_link, looks_like_id
 from annotation.corpus.readers.json_values import Malformed
 from annotation.corpus.readers.options import ReadOptions
-from annotation.corpus.readers.rows import NOT_A_POST, Layout, Row, dig, shown
+from annotation.corpus.readers.rows import NOT_A_POST, Layout, Row, dig, readable, shown
 from annotation.corpus.readers.table import is_enough
 from kwtweet.errors import InputError
 
@@ -117,11 +117,13 @@ class JsonRows:
     def _make_plan(self, names: tuple[str, ...], noun: str) -> tuple[Any, ...]:
         """Worked out once for each set of keys."""
         kind = POSTS if noun == POSTS.noun else self.kind
-        self.layout.header = self.layout.header or list(names)
+        self.layout.header = self.layout.header or list(map(readable, names))
         places = columns.assign(names, kind, self.options.columns)
         keys = {field: names[at] for field, at in places.items()}
         if not self.layout.columns:
-            self.layout.columns = {field: keys[field] for field in keys if field in columns.FIELDS}
+            self.layout.columns = {
+                field: readable(keys[field]) for field in keys if field in columns.FIELDS
+            }
         numbered = [] if "keywords" in places else columns.numbered_keywords(names)
         return (
             list(keys.items()),

@@ -38,6 +38,7 @@ class KeywordRecord:
 class LabelRecord:
     post: PostRecord
     is_relevant: bool
+    weight: float = 1.0  # how many posts of its pool it stands for
 
 
 @dataclass(slots=True)

@@ -52,6 +52,11 @@ def shown(value: Any) -> str:
     return repr(value[:40] + "…" * (len(value) > 40)) if type(value) is str else reprlib.repr(value)
 
 
+def readable(name: str) -> str:
+    """A column's or file's name, without what no page or database could take."""
+    return name.encode(errors="replace").decode().replace("\0", "")
+
+
 def dig(value: Any, *path: str) -> Any:
     """The value at this path of nested objects, or None."""
     for key in path:

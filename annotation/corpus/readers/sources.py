@@ -3,7 +3,6 @@
 import gzip
 import io
 import math
-import os
 import re
 import sys
 import zipfile
@@ -16,7 +15,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from annotation.corpus.readers import limits
-from annotation.corpus.readers.rows import Damaged
+from annotation.corpus.readers.rows import Damaged, readable
 from kwtweet.errors import InputError
 
 _DAMAGE = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error)
@@ -38,7 +37,7 @@ class Source:
     @classmethod
     def of_path(cls, path: Path) -> "Source":
         """`-` is standard input."""
-        name = os.fsencode(path).decode(errors="replace")
+        name = readable(str(path))
         if name == "-":
             return cls.of_bytes("standard input", sys.stdin.buffer.read())
         try:
@@ -152,8 +151,7 @@ def _archive(name: str, entries: Iterable[tuple[str, Any, int]]) -> Archive:
     for path, opener, size in entries:
         path = path.replace("\\", "/")
         if not re.search(r"(?:^|/)(?:\.(?!\.?/)|__MACOSX/)", path):
-            shown = f"{name}/{path}".encode(errors="replace").decode()
-            archive[path] = Source(shown, opener, size)
+            archive[path] = Source(readable(f"{name}/{path}"), opener, size)
         if len(archive) > limits.MAX_ARCHIVE_FILES:
             raise InputError(f"It holds more than the limit of {limits.MAX_ARCHIVE_FILES:,} files.")
     return dict(sorted(archive.items()))

@@ -9,7 +9,7 @@ from annotation.corpus.readers import columns, dialects
 from annotation.corpus.readers.columns import POSTS, Kind
 from annotation.corpus.readers.ids import looks_like_id
 from annotation.corpus.readers.options import ReadOptions
-from annotation.corpus.readers.rows import Layout, NumberedRows, Row
+from annotation.corpus.readers.rows import Layout, NumberedRows, Row, readable
 from kwtweet.errors import InputError
 
 # A row's line, and its cells or the reason why it has none.
@@ -72,14 +72,14 @@ def _implied_header(rows: list[list[str]]) -> Header | None:
 def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> NumberedRows:
     head = list(islice(grid, HEAD_ROWS))
     header = find_header([cells for _, cells in head], kind, options) or _first_row(head)
-    names = layout.header = [name.strip() for name in header.names]
+    names = layout.header = [readable(name).strip() for name in header.names]
     places = columns.assign(names, kind, options.columns)
     layout.columns = {field: names[at] for field, at in places.items() if field in columns.FIELDS}
     numbered = [] if "keywords" in places else columns.numbered_keywords(names)
     if not is_enough(names, places, kind, options.columns):
         raise InputError(
             columns.lacking(names, kind)
-            + " If the first row is data, add --no-header and give the column's number."
+            + " If the first row is data, use --no-header and give the column's number."
         )
     adjust = dialects.adjustments(names, places, kind, layout)
     width, fields = len(names), list(places.items())
@@ -89,7 +89,9 @@ def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> 
         elif _is_empty(cells) or cells == header.names:  # files joined end to end repeat it
             continue
         elif len(cells) > width and not _is_empty(cells[width:]):
-            problem = f"It has {len(cells)} cells under {width} columns. Is a quote missing?"
+            problem = (
+                f"It has {len(cells)} cells under {width} columns. Is a separator not in quotes?"
+            )
             yield line, {"problem": problem}
         else:
             cells += [None] * (width - len(cells))

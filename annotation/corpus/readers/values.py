@@ -1,9 +1,11 @@
 """Text, names, counts and flags, from cells as people and programs write them."""
 
 import ast
+import math
 import re
 import unicodedata
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from annotation.corpus.readers.limits import MAX_NAME, MAX_TEXT
@@ -95,6 +97,15 @@ def read_label(value: Any) -> bool:
             "relevant/irrelevant or on-topic/off-topic."
         )
     return word in _RELEVANT
+
+
+def read_weight(value: Any) -> float:
+    if is_blank(value):
+        return 1.0
+    with suppress(ValueError):
+        if 0 < (weight := float(_word(value).replace(",", "."))) < math.inf:
+            return weight
+    raise BadRow(f"The weight {shown(value)} is not a number above 0.")
 
 
 def python_literal(text: str) -> Any:

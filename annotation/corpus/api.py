@@ -1,0 +1,177 @@
+"""What the pages under Posts do, as calls."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, status
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.corpus import collecting, hydrating, serializers, transfers
+from annotation.corpus.command_options import read_options
+from annotation.corpus.importing import Mode
+from annotation.corpus.models import Collection, Lookup, Post
+from annotation.corpus.removal import posts_named, remove_texts
+from annotation.corpus.search import find_posts
+from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
+from annotation.releases.gold import releases_holding
+from kwtweet.jobs.models import Job
+from kwtweet.tables import TableFormat
+
+_STARTED: dict[Any, Any] = {202: serializers.TransferSerializer}
+_FILES: dict[Any, Any] = {(200, kind.content_type.partition(";")[0]): bytes for kind in TableFormat}
+
+
+def _started(job: Job) -> Response:
+    return Response(serializers.TransferSerializer(job).data, status.HTTP_202_ACCEPTED)
+
+
+@extend_schema(parameters=[serializers.PostSearchSerializer])
+class PostList(ProjectAPIView, generics.ListAPIView):
+    """The project's posts. `q` is part of a text, an author, an id or a link."""
+
+    roles = RESEARCHERS
+    serializer_class = serializers.StoredPostSerializer
+
+    def get_queryset(self) -> QuerySet[Post]:
+        search = serializers.query_of(serializers.PostSearchSerializer, self.request)
+        return find_posts(self.project, **search)
+
+
+@extend_schema(responses=_STARTED)
+class ImportPosts(ProjectAPIView):
+    """Import a file of posts. The job's result is the report."""
+
+    parser_classes = [MultiPartParser]
+    serializer_class: Any = serializers.PostImportSerializer
+    what = transfers.POSTS
+
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        data = self.validated()
+        file, columns = data.pop("file"), data.pop("column")
+        mode = Mode(**{name: data.pop(name) for name in Mode.__dataclass_fields__ if name in data})
+        options = read_options(columns, **data)
+        upload = transfers.keep_upload(self.project, file)
+        return _started(transfers.start_import(self.member, upload, self.what, options, mode))
+
+
+class ImportAnswers(ImportPosts):
+    """Import a file of answers. The job's result is the report."""
+
+    serializer_class = serializers.AnswerImportSerializer
+    what = transfers.ANSWERS
+
+
+class Export(ProjectAPIView):
+    what: str
+
+    def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
+        query = serializers.query_of(self.get_serializer_class(), request)
+        outcome = transfers.export(self.member, self.what, **query)
+        return _started(outcome) if isinstance(outcome, Job) else outcome
+
+
+@extend_schema(parameters=[serializers.PostExportSerializer], responses=_FILES | _STARTED)
+class ExportPosts(Export):
+    """The posts as a file or, if they are many, the job that writes it."""
+
+    roles = RESEARCHERS
+    serializer_class = serializers.PostExportSerializer
+    what = transfers.POSTS
+
+
+@extend_schema(parameters=[serializers.AnswerExportSerializer], responses=_FILES | _STARTED)
+class ExportAnswers(Export):
+    """The answers as a file or, if they are many, the job that writes it."""
+
+    roles = ADMINS
+    serializer_class = serializers.AnswerExportSerializer
+    what = transfers.ANSWERS
+
+
+class JobResult(ProjectAPIView, generics.RetrieveAPIView):
+    """An import, export or hydration, with its result once it is done."""
+
+    roles = RESEARCHERS
+    serializer_class = serializers.TransferSerializer
+    lookup_url_kwarg = "job"
+
+    def get_queryset(self) -> QuerySet[Job]:
+        kinds = (transfers.import_job, transfers.export_job, hydrating.hydration_job)
+        return transfers.jobs_running(self.member, *kinds)
+
+
+@extend_schema(responses=_FILES)
+class ExportedFile(JobResult):
+    """The file that an export's job wrote."""
+
+    def get(self, request: Request, *args: Any, **kwargs: Any) -> Any:
+        return transfers.exported_file(self.get_object())
+
+
+class Collections(ProjectAPIView, generics.ListAPIView):
+    """The collections so far, newest first."""
+
+    serializer_class = serializers.CollectionSerializer
+
+    def get_queryset(self) -> QuerySet[Collection]:
+        return self.project.collections.select_related("job").order_by("-pk")
+
+
+@extend_schema(responses=dict.fromkeys([200, 202], serializers.CollectionSerializer))
+class Collect(ProjectAPIView):
+    """Start a collection. With `dry_run`, only say how many paid reads it may make."""
+
+    serializer_class = serializers.CollectSerializer
+
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        data = self.validated()
+        dry_run, plan = data.pop("dry_run"), collecting.plan_collection(**data)
+        if not dry_run:
+            collecting.start_collection(self.project, plan, self.member.user)
+        code = status.HTTP_200_OK if dry_run else status.HTTP_202_ACCEPTED
+        return Response(serializers.CollectionSerializer(plan).data, code)
+
+
+class Hydrate(ProjectAPIView):
+    serializer_class = serializers.HydrateSerializer
+
+    @extend_schema(parameters=[serializer_class], responses=serializers.HydrationCostSerializer)
+    def get(self, request: Request, **kwargs: Any) -> Response:
+        """What hydrating would ask for, and how many paid reads it may make."""
+        query = serializers.query_of(self.serializer_class, request)
+        counts = hydrating.due_by_network(self.project, query["recheck"])
+        reads = min(hydrating.paid_lookups(counts), query["maximum"])
+        return Response({"due": counts, "paid_reads": reads})
+
+    @extend_schema(responses=_STARTED)
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        """Fetch missing texts or, with `recheck`, also remove those deleted at the source."""
+        return _started(transfers.start_hydration(self.member, **self.validated()))
+
+
+class MissingPosts(ProjectAPIView, generics.ListAPIView):
+    """The posts that their network no longer gives."""
+
+    serializer_class = serializers.MissingPostSerializer
+
+    def get_queryset(self) -> QuerySet[Lookup]:
+        return hydrating.missing(self.project).select_related("post")
+
+
+@extend_schema(responses=serializers.RemovedSerializer)
+class Remove(ProjectAPIView):
+    """Remove posts' texts for good, and name the releases that hold those posts."""
+
+    serializer_class = serializers.RemoveSerializer
+
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        data = self.validated()
+        removed = remove_texts(
+            self.project, posts_named(self.project, data["posts"], data["author"])
+        )
+        releases = [release.name for release in releases_holding(self.project, removed)]
+        return Response({"removed": removed, "releases": releases})

@@ -1,0 +1,122 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.corpus import collecting, forms
+from annotation.corpus.models import Collection, Lookup, Post
+from annotation.projects.jobs import JobSerializer
+from kwtweet.web.api import FormSerializer
+
+
+class StoredPostSerializer(serializers.ModelSerializer):
+    id = serializers.CharField(source="external_id")
+
+    class Meta:
+        model = Post
+        fields = [
+            "id", "text", "author", "created_at", "followers", "language", "is_repost", "network",
+            "status", "answer_count", "text_removed_at",
+        ]  # fmt: skip
+
+
+class PostSearchSerializer(FormSerializer):
+    form = forms.SearchForm
+
+
+class PostExportSerializer(FormSerializer):
+    form = forms.PostExportForm
+
+
+class AnswerExportSerializer(FormSerializer):
+    form = forms.AnswerExportForm
+
+
+class ImportSerializer(serializers.Serializer):
+    """The options of the import commands, under the names of ReadOptions and Mode."""
+
+    file = serializers.FileField()
+    column = serializers.ListField(child=serializers.CharField(), default=list)
+    encoding = serializers.CharField(default="")
+    date_order = serializers.CharField(default="")
+    timezone = serializers.CharField(default="")
+    no_header = serializers.BooleanField(default=False)
+    strict = serializers.BooleanField(default=False)
+    dry_run = serializers.BooleanField(default=False)
+
+
+class PostImportSerializer(ImportSerializer):
+    plain_text = serializers.BooleanField(default=False)
+    replace_text = serializers.BooleanField(default=False)
+
+
+class AnswerImportSerializer(ImportSerializer):
+    annotator = serializers.CharField(default="")
+    keyword_separator = serializers.CharField(default="", trim_whitespace=False)
+    is_model = serializers.BooleanField(default=False)
+
+
+class TransferSerializer(JobSerializer):
+    result = serializers.JSONField(allow_null=True)
+
+    class Meta(JobSerializer.Meta):
+        fields = [*JobSerializer.Meta.fields, "result"]
+
+
+class CollectSerializer(serializers.Serializer):
+    network = serializers.CharField()
+    by = serializers.ChoiceField(Collection.By.choices)
+    terms = serializers.ListField(child=serializers.CharField())
+    since = serializers.DateField(default=None, allow_null=True)
+    until = serializers.DateField(default=None, allow_null=True)
+    maximum = serializers.IntegerField(default=collecting.DEFAULT_MAXIMUM)
+    dry_run = serializers.BooleanField(default=False)
+
+
+class CollectionSerializer(serializers.ModelSerializer):
+    id = serializers.IntegerField(allow_null=True)
+    job = JobSerializer(allow_null=True)
+    paid_reads = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Collection
+        fields = [
+            "id", "network", "by", "terms", "since", "until", "maximum", "paid_reads", "found",
+            "imported", "left_out", "reads", "problems", "is_finished", "job",
+        ]  # fmt: skip
+
+    def get_paid_reads(self, collection: Collection) -> int:
+        return collecting.paid_reads(collection.network, collection.maximum)
+
+
+class HydrateSerializer(FormSerializer):
+    form = forms.HydrateForm
+
+
+class HydrationCostSerializer(serializers.Serializer):
+    due = serializers.DictField(child=serializers.IntegerField(), help_text="Posts, by network.")
+    paid_reads = serializers.IntegerField()
+
+
+class MissingPostSerializer(serializers.ModelSerializer):
+    id = serializers.CharField(source="post.external_id")
+    reason = serializers.CharField(source="outcome")
+
+    class Meta:
+        model = Lookup
+        fields = ["id", "reason", "checked_at"]
+
+
+class RemoveSerializer(serializers.Serializer):
+    posts = serializers.ListField(child=serializers.CharField(), default=list)
+    author = serializers.CharField(default="")
+
+
+class RemovedSerializer(serializers.Serializer):
+    removed = serializers.ListField(child=serializers.CharField())
+    releases = serializers.ListField(child=serializers.CharField())
+
+
+def query_of(serializer: type[serializers.BaseSerializer], request: Any) -> dict[str, Any]:
+    query = serializer(data=request.query_params)
+    query.is_valid(raise_exception=True)
+    return query.validated_data

@@ -1,0 +1,83 @@
+"""Search, export and remove a project's posts."""
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotation.corpus import transfers
+from annotation.corpus.files import GONE
+from annotation.corpus.forms import (
+    AnswerExportForm,
+    ExportForm,
+    PostExportForm,
+    RemoveForm,
+    SearchForm,
+)
+from annotation.corpus.removal import posts_named, remove_texts
+from annotation.corpus.search import find_posts
+from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
+from annotation.projects.models import Project
+from annotation.releases.gold import releases_holding
+from kwtweet.jobs.models import Job
+from kwtweet.web.forms import cleaned, errors_on, form_data
+from kwtweet.web.pages import paginate
+
+
+@project_page(RESEARCHERS)
+def post_list(request: MemberRequest, project: Project) -> HttpResponse:
+    form = SearchForm(request.GET)
+    search = cleaned(form)
+    context = {
+        "form": form,
+        "is_filtered": any(search.values()),
+        "page": paginate(request, find_posts(project, **search)),
+    }
+    return render(request, "corpus/posts.html", context)
+
+
+@project_page(RESEARCHERS)
+def export_posts(request: MemberRequest, project: Project) -> HttpResponseBase:
+    return _export(request, transfers.POSTS, PostExportForm(request.GET))
+
+
+@project_page(ADMINS)
+def export_answers(request: MemberRequest, project: Project) -> HttpResponseBase:
+    return _export(request, transfers.ANSWERS, AnswerExportForm(request.GET))
+
+
+def _export(request: MemberRequest, what: str, form: ExportForm) -> HttpResponseBase:
+    outcome = transfers.export(request.member, what, **cleaned(form))
+    if isinstance(outcome, Job):
+        return redirect("corpus:export-job", request.member.project.slug, outcome.pk)
+    return outcome
+
+
+@project_page(RESEARCHERS)
+def export_job(request: MemberRequest, project: Project, job: int) -> HttpResponse:
+    found = get_object_or_404(transfers.jobs_running(request.member, transfers.export_job), pk=job)
+    stored = found.is_done and project.stored_files.filter(pk=found.result["file"]).first()
+    return render(request, "corpus/export.html", {"job": found, "stored": stored, "gone": GONE})
+
+
+@project_page(RESEARCHERS)
+def exported_file(request: MemberRequest, project: Project, job: int) -> HttpResponseBase:
+    jobs = transfers.jobs_running(request.member, transfers.export_job)
+    return transfers.exported_file(get_object_or_404(jobs, pk=job))
+
+
+@project_page(ADMINS)
+def remove(request: MemberRequest, project: Project) -> HttpResponse:
+    form = RemoveForm(form_data(request))
+    if form.is_valid():
+        with errors_on(form):
+            posts = posts_named(project, form.names(), form.cleaned_data["author"])
+            count = len(remove_texts(project, posts))
+            messages.success(request, f"Removed the text of {count:,} post{'s' * (count != 1)}.")
+            return redirect("corpus:remove", project.slug)
+    removed = list(find_posts(project, show="removed").values_list("external_id", flat=True))
+    context = {
+        "form": form,
+        "removed": len(removed),
+        "releases": releases_holding(project, removed) if removed else [],
+    }
+    return render(request, "corpus/remove.html", context)
