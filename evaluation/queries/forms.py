@@ -118,11 +118,11 @@ class CollectForm(FiltersForm):
     )
     network = forms.ChoiceField(choices=_networks)
     server = forms.CharField(
-        label="Mastodon server", required=False, max_length=200, help_text="Empty: the site's own."
+        label="Mastodon server",
+        required=False,
+        max_length=200,
+        help_text="Such as mastodon.social, unless the site has one set.",
     )
-    maximum = forms.IntegerField(
-        label="Posts, at most",
-        min_value=1,
-        initial=DEFAULT_MAXIMUM,
-        help_text=f"X bills for each, and for up to {paid_reads('x', 0)} more.",
-    )
+    maximum = forms.IntegerField(label="Posts, at most", min_value=1, initial=DEFAULT_MAXIMUM)
+
+    EXTRA_READS = paid_reads("x", 0)

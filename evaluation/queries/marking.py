@@ -85,10 +85,9 @@ def set_verdict(mark: Mark, verdict: str) -> None:
     mark.save(update_fields=["verdict", "is_model", "marked_at"])
 
 
-def weighted_labels(draw: Draw) -> tuple[list[LabelRecord], list[float]]:
+def weighted_labels(draw: Draw) -> list[LabelRecord]:
     marks = _weighted_marks(draw)
-    labels = [LabelRecord(_record(mark.post), mark.label) for mark, _ in marks]
-    return labels, [weight for _, weight in marks]
+    return [LabelRecord(_record(mark.post), mark.label, weight) for mark, weight in marks]
 
 
 def labels_table(draw: Draw) -> bytes:

@@ -30,7 +30,7 @@ def first_draw(query: Query) -> Draw:
 def sample_of(draw: Draw) -> "Sample":
     from evaluation.queries.search.sample import Sample
 
-    return Sample.of(*weighted_labels(draw))
+    return Sample.of(weighted_labels(draw))
 
 
 def score_terms(draw: Draw, terms: Sequence[str]) -> dict[str, Any]:

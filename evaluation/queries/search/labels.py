@@ -17,8 +17,10 @@ def one_label_each(labels: Iterable[LabelRecord]) -> tuple[list[LabelRecord], in
         post = label.post
         has_id = post.id != derive_id(post.text, post.author, post.created_at)
         votes[(post.id, post.text) if has_id else place].append(label)
-    margins = [
-        (rows[0].post, sum(1 if row.is_relevant else -1 for row in rows)) for rows in votes.values()
+    margins = [sum(1 if row.is_relevant else -1 for row in rows) for rows in votes.values()]
+    decided = [
+        LabelRecord(rows[0].post, margin > 0, rows[0].weight)
+        for rows, margin in zip(votes.values(), margins, strict=True)
+        if margin
     ]
-    decided = [LabelRecord(post, margin > 0) for post, margin in margins if margin]
-    return decided, len(margins) - len(decided)
+    return decided, margins.count(0)

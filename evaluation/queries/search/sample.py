@@ -20,8 +20,7 @@ class Sample:
     weights: Numbers
 
     @classmethod
-    def of(cls, labels: Sequence[LabelRecord], weights: Sequence[float] | None = None) -> "Sample":
-        """A post's weight is the number of posts in the pool that it stands for."""
+    def of(cls, labels: Sequence[LabelRecord]) -> "Sample":
         times = times_of([label.post for label in labels]) or range(len(labels))
         order = sorted(range(len(labels)), key=times.__getitem__)
         posts = [labels[place].post for place in order]
@@ -29,7 +28,7 @@ class Sample:
             posts,
             Index(post.text for post in posts),
             np.array([labels[place].is_relevant for place in order], dtype=bool),
-            np.ones(len(order)) if weights is None else np.array(weights, dtype=float)[order],
+            np.array([labels[place].weight for place in order], dtype=float),
         )
 
     @property

@@ -28,7 +28,7 @@ def flood_labels(count=400):
     return labels
 
 
-def sample_of(relevant, other, weights=None):
+def sample_of(relevant, other):
     texts = [(text, True) for text in relevant] + [(text, False) for text in other]
     labels = [LabelRecord(PostRecord(str(n), text), is_on) for n, (text, is_on) in enumerate(texts)]
-    return Sample.of(labels, weights)
+    return Sample.of(labels)

@@ -83,9 +83,9 @@ def test_a_tenth_of_the_sample_is_unmatched_and_the_weights_restore_the_pool(loo
     assert unmatched == list(range(5, 100, 10))
     for mark in marks[:30]:
         loop.post("samples/1/marks/", post=mark["post"], verdict="yes")
-    labels, weights = weighted_labels(loop.query.draws.get())
+    weights = [label.weight for label in weighted_labels(loop.query.draws.get())]
     missed = sum("flood" not in one.post.text and "storm" not in one.post.text for one in LABELS)
-    assert len(labels) == 30
+    assert len(weights) == 30
     assert sum(weights) == pytest.approx(400)
     assert 3 * max(weights) == pytest.approx(missed)
 

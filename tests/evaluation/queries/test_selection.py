@@ -35,7 +35,8 @@ def test_the_papers_table_1(precision, reach, trp):
 
 def test_weighted_figures_agree_with_scikit_learn():
     weights = [1 + number % 5 for number in range(400)]
-    sample = Sample.of(flood_labels(), weights)
+    labels = zip(flood_labels(), weights, strict=True)
+    sample = Sample.of([replace(label, weight=weight) for label, weight in labels])
     figures = assess(sample, ["flood", "storm"], beta=2)
     matched = ["flood" in post.text or "storm" in post.text for post in sample.posts]
     expected = precision_recall_fscore_support(

@@ -1,5 +1,7 @@
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
@@ -87,7 +89,7 @@ class Command(KWTweetCommand):
         as_json: JsonOption = False,
     ) -> None:
         """Choose terms from labelled posts, and test the choice on held-out ones."""
-        from evaluation.queries.search import selection, wording
+        from evaluation.queries.search import selection
 
         options = Options(
             seeds,
@@ -114,7 +116,7 @@ class Command(KWTweetCommand):
         report = selection.select(sample, options, self._vectors(embeddings, options))
         if output:
             _write(report, output)
-        self._show(report, wording.selection_text(report), as_json)
+        self._show(report, as_json, lambda: _wording().selection_text(report))
 
     @command()
     def score(
@@ -134,7 +136,7 @@ class Command(KWTweetCommand):
         as_json: JsonOption = False,
     ) -> None:
         """Precision, recall, F1, reach and TRP of a query on all of a file's posts."""
-        from evaluation.queries.search import selection, wording
+        from evaluation.queries.search import selection
 
         query, saved_anchor = _query(terms, saved)
         how = read_options(
@@ -142,7 +144,7 @@ class Command(KWTweetCommand):
         )
         sample = self._sample(file, how)
         report = selection.assess(sample, query, anchor or saved_anchor, share, beta, seed)
-        self._show(report, wording.score_text(report), as_json)
+        self._show(report, as_json, lambda: _wording().score_text(report))
 
     @command()
     def expand(
@@ -174,7 +176,7 @@ class Command(KWTweetCommand):
         else:
             raise InputError("Give a file of posts, or --embeddings.")
         terms = [*options.seeds, *(neighbour["term"] for neighbour in found)]
-        self._show({"terms": terms, "neighbours": found}, ", ".join(terms), as_json)
+        self._show({"terms": terms, "neighbours": found}, as_json, lambda: ", ".join(terms))
 
     @command()
     def export(
@@ -187,15 +189,13 @@ class Command(KWTweetCommand):
         as_json: JsonOption = False,
     ) -> None:
         """Write a query in the networks' own syntax."""
-        from evaluation.queries.search.wording import exports_text
-
         query, filters = _query(terms, saved)[0], Filters(language, no_reposts=not reposts)
         if to:
             one = export(query, to.lower(), filters)
-            self._show(asdict(one), "\n".join(one.queries), as_json)
+            self._show(asdict(one), as_json, lambda: "\n".join(one.queries))
         else:
             exports = export_all(query, filters)
-            self._show(exports, exports_text(exports), as_json)
+            self._show(exports, as_json, lambda: _wording().exports_text(exports))
 
     def _sample(self, file: Path, how: ReadOptions) -> "Sample":
         from evaluation.queries.search.labels import one_label_each
@@ -221,13 +221,20 @@ class Command(KWTweetCommand):
             self.note(f"{file.name} has no vector for {quoted(unplaced)}.")
         return vectors
 
-    def _show(self, result: dict[str, Any], text: str, as_json: bool) -> None:
+    def _show(self, result: dict[str, Any], as_json: bool, text: Callable[[], str]) -> None:
         if as_json:
             self.say_json(result)
         else:
-            self.say(text)
+            self.say(text())
         for note in result.get("notes", []):
             self.note(note)
+
+
+def _wording() -> ModuleType:
+    """Slow to import, and not needed for --help or --json."""
+    from evaluation.queries.search import wording
+
+    return wording
 
 
 def _query(terms: list[str] | None, saved: Path | None) -> tuple[list[str], str]:
