@@ -1,0 +1,64 @@
+"""Move every row between two databases of the same version, whatever their kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.apps import apps
+from django.core.management.color import no_style
+from django.db import connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
+from django.db.models import BinaryField, Model
+from django.db.utils import ConnectionHandler
+
+ROWS_AT_ONCE = 500
+BIG_ROWS_AT_ONCE = 10
+
+
+@contextmanager
+def sqlite_file(path: Path) -> Iterator[BaseDatabaseWrapper]:
+    """A connection to the file, created or migrated to this version."""
+    options = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
+    file = ConnectionHandler({"default": {}, path.name: options})[path.name]
+    connections[file.alias] = file
+    try:
+        executor = MigrationExecutor(file)
+        executor.migrate(executor.loader.graph.leaf_nodes())
+        yield file
+    finally:
+        file.close()
+        del connections[file.alias]
+
+
+def replace_rows(source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    """All or nothing, from one moment of the source. Foreign keys are checked at the end."""
+    models = apps.get_models(include_auto_created=True)
+    tables = [model._meta.db_table for model in models]
+    with transaction.atomic(source.alias), transaction.atomic(target.alias):
+        if source.vendor == "postgresql":
+            source.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        target.ops.execute_sql_flush(target.ops.sql_flush(no_style(), tables))
+        for model in models:
+            _copy(model, source, target)
+        for statement in target.ops.sequence_reset_sql(no_style(), models):
+            target.cursor().execute(statement)
+
+
+def _copy(model: type[Model], source: BaseDatabaseWrapper, target: BaseDatabaseWrapper) -> None:
+    # Not bulk_create, which would stamp auto_now fields anew.
+    fields, quote = model._meta.concrete_fields, target.ops.quote_name
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    places = ", ".join(["%s"] * len(fields))
+    insert = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES ({places})"
+    may_be_big = any(isinstance(field, BinaryField) for field in fields)
+    size = BIG_ROWS_AT_ONCE if may_be_big else ROWS_AT_ONCE
+    stored = model._base_manager.using(source.alias).order_by("pk")
+    rows = (
+        [field.get_db_prep_save(value, target) for field, value in zip(fields, row, strict=True)]
+        for row in stored.values_list(*(field.attname for field in fields)).iterator(size)
+    )
+    with target.cursor() as cursor:
+        while batch := list(islice(rows, size)):
+            cursor.executemany(insert, batch)
