@@ -15,6 +15,7 @@ Run the site
   serve        Start the site and a worker
   worker       Start a worker alone
   users        Add people to a project; issue tokens and password links
+  upgrade      Create or migrate the database
   backup       Write the database to a file
   restore      Bring a backup back
 
@@ -49,6 +50,8 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     # Not setdefault: the variable may be left over from another Django project in this shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "kwtweet.settings"
+    # typer's rich help costs a third of the start-up, and its tracebacks print secrets.
+    os.environ["TYPER_USE_RICH"] = "false"
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

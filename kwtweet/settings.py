@@ -6,7 +6,7 @@ import environ
 from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
-from kwtweet import home
+from kwtweet import environment, home
 from kwtweet.address import address_settings
 
 env = environ.Env()
@@ -20,7 +20,7 @@ _address = address_settings(env.str("KWTWEET_PUBLIC_URL", default=""))
 PUBLIC_URL: str = _address["PUBLIC_URL"]
 ALLOWED_HOSTS = _address["ALLOWED_HOSTS"]
 CSRF_TRUSTED_ORIGINS = _address["CSRF_TRUSTED_ORIGINS"]
-TRUSTED_PROXIES: list[str] = env.list("KWTWEET_TRUSTED_PROXIES", default=["127.0.0.1", "::1"])
+TRUSTED_PROXIES = environment.trusted_proxies()
 
 INSTALLED_APPS = [
     "kwtweet.jobs",
@@ -61,6 +61,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "kwtweet.web.middleware.ErrorPages",
 ]
 
@@ -96,9 +97,7 @@ WHITENOISE_USE_FINDERS = True
 
 # Storage
 
-DATABASES = {"default": env.db_url_config(env.str("DATABASE_URL", default="") or "sqlite://")}
-if not env.str("DATABASE_URL", default=""):
-    DATABASES["default"]["NAME"] = home.HOME / "kwtweet.sqlite3"
+DATABASES = {"default": environment.database()}
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["OPTIONS"] = {
@@ -119,7 +118,8 @@ CACHES = {
     }
 }
 
-REDIS_URL: str = env.str("REDIS_URL", default="")
+REDIS_URL = environment.redis_url()
+JOB_SILENCE_SECONDS = environment.job_silence_seconds()
 
 # Accounts and browser security
 
@@ -134,6 +134,14 @@ LOGOUT_REDIRECT_URL = "accounts:sign-in"
 SESSION_COOKIE_NAME = "kwtweet_session"
 CSRF_COOKIE_NAME = "kwtweet_csrf"
 CSRF_FAILURE_VIEW = "kwtweet.web.views.csrf_failure"
+
+# For a server. A laptop behind a tunnel keeps plain HTTP on loopback for its admin.
+HTTPS_ONLY = env.bool("KWTWEET_HTTPS_ONLY", default=False)
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS_ONLY
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS_ONLY else 0
+# Binding subdomains, and browsers' preload lists, are for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -206,13 +214,22 @@ BLUESKY_PUBLIC_URL: str = env.str(
 MASTODON_URL: str = env.str("KWTWEET_MASTODON_URL", default="")
 MASTODON_TOKEN: str = env.str("KWTWEET_MASTODON_TOKEN", default="")
 
+# Such as pt=pt_core_news_sm: runs on the site then tag that language with that model.
+SPACY_MODELS: dict[str, str] = env.dict("KWTWEET_SPACY_MODELS", default={})
+
 # How lower apps reach higher ones
 
 # Called with (project, primary keys of posts) when the text of those posts is removed.
 TEXT_REMOVAL_HOOKS: list[str] = [
     "kwtweet.jobs.latest.forget",
+    "evaluation.runs.predictions.purge",
+    "evaluation.learning.output.forget",
+    "evaluation.queries.companion.remove_copies",
 ]
 # Called with (project) once the demo project has its posts and answers.
 DEMO_HOOKS: list[str] = [
     "annotation.releases.demo.add_release",
+    "evaluation.runs.starting.start_demo_run",
+    "evaluation.queries.demo.add_demo_query",
+    "evaluation.learning.catalogue.queue_demo_model",
 ]

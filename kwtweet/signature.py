@@ -21,7 +21,7 @@ def data_hash(rows: Iterable[Any]) -> str:
     """A short digest of JSON-like rows, in the order given."""
     digest = hashlib.sha256()
     for row in rows:
-        digest.update(orjson.dumps(row, option=orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE))
+        digest.update(orjson.dumps(row, str, orjson.OPT_SORT_KEYS | orjson.OPT_APPEND_NEWLINE))
     return digest.hexdigest()[:16]
 
 

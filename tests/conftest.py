@@ -13,6 +13,7 @@ from kwtweet.jobs.running import execute
 from tests.settings import ON_POSTGRES
 from tests.support import browser as browsers
 from tests.support.data import RESEARCH_DATA
+from tests.support.deployment import Deployment
 from tests.support.rows import add_person
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site
@@ -139,6 +140,14 @@ def redis():
     server.start()
     yield server
     server.stop()
+
+
+@pytest.fixture
+def deployment(tmp_path, postgres, redis):
+    """As in production. Call `start()` for gunicorn, and `worker()` for each worker."""
+    deployment = Deployment(tmp_path, postgres.new_database(), redis.url)
+    yield deployment
+    deployment.stop()
 
 
 @pytest.fixture(scope="module")

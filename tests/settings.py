@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+import tests.support.offline.sitecustomize  # noqa: F401
+
 os.environ["KWTWEET_HOME"] = tempfile.mkdtemp(prefix="kwtweet-tests-")
 atexit.register(shutil.rmtree, os.environ["KWTWEET_HOME"], ignore_errors=True)
 # Never a developer's real services. The port comes from the server that the tests start.

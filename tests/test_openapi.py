@@ -31,8 +31,8 @@ def test_schemathesis_finds_nothing(site):
         *("--header", f"Authorization: Bearer {token}", "--checks", ",".join(CHECKS)),
         *("--phases", "coverage,fuzzing", "--max-examples", "10", "--seed", "0"),
         *("--include-path-regex", os.environ.get("KWTWEET_TEST_API_PATHS", ".")),
-        # It would revoke its own token, or give up its own role.
-        *("--exclude-name-regex", r"DELETE /api/v1/tokens/|PATCH .*/members/"),
+        # It would revoke its own token, or give up its own role. Collecting is tested on its own.
+        *("--exclude-name-regex", r"DELETE /api/v1/tokens/|PATCH .*/members/|/(collect|hydrate)/"),
         *("--suppress-health-check", "all", "--no-shrink", "--no-color"),
     ]
     run = subprocess.run(command, cwd=site.folder, capture_output=True, text=True, check=False)

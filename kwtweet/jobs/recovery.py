@@ -4,6 +4,7 @@ import logging
 import time
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
@@ -12,7 +13,7 @@ from kwtweet.jobs.control import requeue
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.running import HEARTBEAT, fail
 
-SILENCE = 12 * HEARTBEAT
+SILENCE = timedelta(seconds=settings.JOB_SILENCE_SECONDS)
 MAX_DEATHS = 3
 
 logger = logging.getLogger(__name__)

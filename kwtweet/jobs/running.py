@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Coalesce
@@ -17,7 +18,7 @@ from kwtweet.errors import KWTweetError
 from kwtweet.jobs.control import Split, nudge, requeue, stop
 from kwtweet.jobs.models import Job, Stopped
 
-HEARTBEAT = timedelta(seconds=5)
+HEARTBEAT = timedelta(seconds=settings.JOB_SILENCE_SECONDS / 12)
 
 logger = logging.getLogger(__name__)
 
@@ -39,6 +40,8 @@ def execute(pk: int) -> None:
     except KWTweetError as error:
         fail(job, str(error))
     except Exception as error:
+        if connection.connection and not connection.is_usable():
+            raise  # the database went away; once it is back, the silent job is run again
         logger.exception("Job %s failed", pk)
         fail(job, f"{type(error).__name__}: {error}")
 

@@ -1,6 +1,6 @@
 import logging
 from collections.abc import Callable
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_address
 
 from django.conf import settings
 from django.db import OperationalError
@@ -20,11 +20,12 @@ def behind_proxy(get_response: Handler) -> Handler:
 
     The admin can go on using plain HTTP on loopback, so cookies are secure per request.
     """
-    proxies = [ip_network(proxy, strict=False) for proxy in settings.TRUSTED_PROXIES]
 
     def is_proxy(address: str) -> bool:
         # No address: it came through a Unix socket, from this machine.
-        return not address or any(ip_address(address) in network for network in proxies)
+        return not address or any(
+            ip_address(address) in network for network in settings.TRUSTED_PROXIES
+        )
 
     def middleware(request: HttpRequest) -> HttpResponse:
         meta = request.META

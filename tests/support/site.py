@@ -14,6 +14,7 @@ import httpx
 from tests.support.data import ROOT
 
 PASSWORD = "correct horse battery"
+OFFLINE = str(ROOT / "tests/support/offline")
 
 
 def wait_until(condition, what, seconds=90):
@@ -31,7 +32,9 @@ class Site:
         self.home = self.folder / "home"
         self.log = self.folder / "serve.log"
         self.command = [str(part) for part in command]
-        self.env = os.environ | {"KWTWEET_HOME": str(self.home), "DATABASE_URL": ""} | env
+        own = {"KWTWEET_HOME": str(self.home), "DATABASE_URL": "", "PYTHONPATH": OFFLINE}
+        self.env = os.environ | own | env
+        self.env.pop("DJANGO_SETTINGS_MODULE", None)
         self.process = None
         self.url = self.setup_url = None
 
@@ -71,6 +74,15 @@ class Site:
             f"    email = f'{role}{{n}}@example.org'\n"
             f"    print(issue_token(add_by_email(find_project({project!r}), email, {role!r})[1]))"
         ).split()
+
+    def load_demo(self):
+        """The demo's posts, answers and release, with none of its jobs."""
+        self.python(
+            "from django.conf import settings\n"
+            "from annotation.demo.loading import load_demo\n"
+            "del settings.DEMO_HOOKS[1:]\n"
+            "load_demo().jobs.all().delete()"
+        )
 
     def start(self, *arguments):
         """Start `kwtweet serve`, on the same port as before if it has run already."""

@@ -1,5 +1,6 @@
 """Jobs through a real Celery worker, on both brokers."""
 
+import os
 import signal
 
 import psutil
@@ -9,9 +10,13 @@ from tests.support.data import ROOT
 from tests.support.site import wait_until
 
 
+@pytest.fixture(autouse=True)
+def importable_work(site):
+    site.env["PYTHONPATH"] += f"{os.pathsep}{ROOT}"
+
+
 @pytest.fixture(params=["embedded", "postgres and redis"])
 def served(request, site):
-    site.env["PYTHONPATH"] = str(ROOT)
     if request.param != "embedded":
         site.env["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
         site.env["REDIS_URL"] = request.getfixturevalue("redis").url
@@ -46,7 +51,6 @@ def test_a_split_job_finishes_and_ctrl_c_stops_everything(served):
 
 
 def test_a_job_cut_short_by_a_crash_finishes_after_the_next_start(site, tmp_path):
-    site.env["PYTHONPATH"] = str(ROOT)
     status = start_job(site.start(), "waits_for_file", path=str(tmp_path / "go"))
     wait_until(lambda: status() == "running", "the job to start")
     (worker,) = psutil.Process(site.process.pid).children()
@@ -59,7 +63,6 @@ def test_a_job_cut_short_by_a_crash_finishes_after_the_next_start(site, tmp_path
 
 
 def test_a_worker_that_dies_is_replaced(site):
-    site.env["PYTHONPATH"] = str(ROOT)
     (worker,) = psutil.Process(site.start().process.pid).children()
     worker.kill()
     status = start_job(site, "square", number=3)

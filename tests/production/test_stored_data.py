@@ -1,0 +1,85 @@
+"""What an installation holds survives a move between databases, and every later version."""
+
+import gzip
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import psycopg
+import pytest
+
+from tests.support.site import Site
+
+FIXTURES = sorted(Path(__file__).with_name("databases").glob("*.sqlite3.gz"))
+# Bookkeeping that an upgrade is free to change.
+NOT_USERS_DATA = ("sqlite_", "django_migrations", "django_content_type", "auth_", "kwtweet_cache")
+
+
+def contents(path, like=None):
+    """Every table's rows. With `like`, only the tables and columns that it has."""
+    with closing(sqlite3.connect(path)) as database:
+        if like is None:
+            tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            like = {
+                (name, tuple(row[1] for row in database.execute(f"PRAGMA table_info({name})")))
+                for (name,) in tables.fetchall()
+                if not name.startswith(NOT_USERS_DATA)
+            }
+        return {
+            (table, columns): [
+                [readable(value) for value in row]
+                for row in database.execute(
+                    f"SELECT {', '.join(f'`{name}`' for name in columns)} FROM {table} ORDER BY 1"
+                )
+            ]
+            for table, columns in like
+        }
+
+
+def readable(value):
+    """JSON as data: PostgreSQL reorders an object's keys."""
+    is_json = isinstance(value, str) and value.startswith(("{", "["))
+    try:
+        return json.loads(value) if is_json else value
+    except ValueError:
+        return value
+
+
+@pytest.fixture(params=FIXTURES, ids=lambda path: path.name)
+def stored(request, tmp_path):
+    path = tmp_path / "stored.sqlite3"
+    path.write_bytes(gzip.decompress(request.param.read_bytes()))
+    return path
+
+
+def test_a_database_of_an_earlier_version_opens_whole(site, stored):
+    """A migration that reshapes users' data must state here what it turns that data into."""
+    site.home.mkdir()
+    (site.home / "kwtweet.sqlite3").write_bytes(stored.read_bytes())
+    token = site.run("users", "token", "admin@example.org").stdout.strip()
+    before = contents(stored)
+    after = contents(site.home / "kwtweet.sqlite3", like=before)
+    assert all(after[table][: len(rows)] == rows for table, rows in before.items())
+
+    with site.start().api("demo", token) as api:
+        (release,) = api.get("releases/").json()["results"]
+        archive = api.get(f"releases/{release['id']}/archive/").content
+        assert hashlib.sha256(archive).hexdigest() == release["sha256"]
+        for run in api.get("runs/").json()["results"]:
+            assert api.get(f"runs/{run['id']}/file/").is_success
+            assert api.get(f"runs/results/{run['results'][0]['id']}/").json()["results"]
+
+
+def test_a_backup_moves_an_installation_to_postgres_and_back(tmp_path, stored, postgres):
+    site = Site(tmp_path, DATABASE_URL=postgres.new_database())
+    site.run("restore", stored)
+    site.run("backup", "again.sqlite3")
+    assert contents(tmp_path / "again.sqlite3", like=contents(stored)) == contents(stored)
+
+    site.tokens("demo", 1)  # new rows get new keys
+    with psycopg.connect(site.env["DATABASE_URL"]):
+        assert "Stop the site" in site.run("restore", stored, check=False).stderr
+    site.run("restore", stored)
+    assert "Nobody has" in site.run("users", "token", "annotator0@example.org", check=False).stderr
