@@ -1,7 +1,7 @@
 """Ask the networks for the posts behind ids, and follow their deletions."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -10,15 +10,15 @@ from django.db.models import Count, QuerySet
 from django.utils import timezone
 
 from annotation.corpus.bulk import batches
-from annotation.corpus.collectors import NETWORKS, as_documented, connected
+from annotation.corpus.collectors import NETWORKS, as_documented, connected, network_named
 from annotation.corpus.models import Lookup, Post
 from annotation.corpus.progress import Meter, Progress
-from annotation.corpus.readers import ids, key_names
+from annotation.corpus.readers import ids, key_names, read_posts
 from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.removal import remove_texts
 from annotation.corpus.storing import store_posts
 from annotation.projects.models import Project
-from kwtweet.errors import KWTweetError
+from kwtweet.errors import InputError, KWTweetError
 from kwtweet.jobs.models import Job
 
 DEFAULT_MAXIMUM = 10_000
@@ -34,6 +34,29 @@ class Hydration:
     removed: list[str] = field(default_factory=list)
     unanswered: int = 0
     problems: list[str] = field(default_factory=list)
+
+
+def read_ids(file: Path, network: str = "") -> list[PostRecord]:
+    """The posts that a file names. `network` says where they are all from."""
+    records = list(read_posts(file))
+    if network:
+        name = network_named(network).name
+        return [replace(record, network=name) for record in records]
+    if not any(record.network for record in records):
+        raise InputError(
+            f"The ids in {file} do not show which network they are from. Give --network."
+        )
+    return records
+
+
+def store_ids(project: Project, records: Sequence[PostRecord], is_network_stated: bool) -> None:
+    """A network that the user stated corrects one that was guessed from the look of an id."""
+    store_posts(project, records)
+    for batch in batches(records) if is_network_stated else ():
+        posts = project.posts.filter(external_id__in=[record.id for record in batch])
+        misplaced = posts.exclude(network=batch[0].network)
+        Lookup.objects.filter(post__in=misplaced).delete()
+        misplaced.update(network=batch[0].network)
 
 
 def due(project: Project, recheck: bool) -> QuerySet[Post]:

@@ -1,7 +1,8 @@
 """How long work shows where it is: on a job's page, or on a terminal."""
 
-import time
 from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+from time import sleep
 
 # As Job.report: what is done, the total or 0, and a note. It raises if the work should stop.
 Progress = Callable[[int, int, str], None]
@@ -17,9 +18,8 @@ class Meter:
 
     def wait(self, seconds: float, why: str) -> None:
         """In short naps, so that Cancel is felt."""
-        until = time.strftime("%H:%M:%S", time.gmtime(time.time() + seconds))
-        note = f"{why}; going on at {until} UTC"
+        note = f"{why}; going on at {datetime.now(UTC) + timedelta(seconds=seconds):%H:%M:%S} UTC"
         while seconds > 0:
             self.report(self.done, self.total, note)
-            time.sleep(min(seconds, 2))
+            sleep(min(seconds, 2))
             seconds -= 2

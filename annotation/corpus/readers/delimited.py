@@ -41,24 +41,25 @@ def text_rows(
 def _separator(head: str, suffix: str, kind: Kind, options: ReadOptions) -> str | None:
     """The one under which most columns are recognised. None if this is not a table."""
     is_named_table = suffix in _TABLE_SUFFIXES or bool(options.columns) or options.no_header
-    best, best_score = None, (0, 0)
+    best, best_score, single = None, (0, 0), None
     for separator in _SEPARATORS:
         rows = [cells for _, cells in islice(_grid(io.StringIO(head), separator), HEAD_ROWS)]
         widths = [len(cells) for cells in rows if isinstance(cells, list) and cells]
         usual = max(widths, key=widths.count, default=0)
         is_regular = usual > 1 and widths.count(usual) >= 0.8 * len(widths)
+        is_split = 2 * widths.count(1) < len(widths)
         header = find_header(rows, kind, options)
-        if header and len(header.names) == 1 and best is None and not is_regular:
-            best = "\0"  # one column, whose commas are text
+        if header and len(header.names) == 1 and separator == ",":
+            single = "\0"  # one column, whose commas are text
         if header and len(header.names) > 1 and (is_named_table or header.known > 1):
             score = (is_regular, usual) if options.no_header else (header.known, usual)
-        elif is_regular and (is_named_table or separator == "\t"):
-            score = (0, usual)
+        elif (is_named_table and is_split) or (is_regular and separator == "\t"):
+            score = (0, max(usual, 2))
         else:
             continue
         if score > best_score:
             best, best_score = separator, score
-    return best
+    return best if best_score[0] else single or best
 
 
 def _grid(lines: Iterable[str], separator: str) -> Grid:

@@ -55,14 +55,18 @@ def find_header(head: Sequence[list[Any] | str], kind: Kind, options: ReadOption
 
 
 def _has_ids_below(rows: list[list[str]], header: Header) -> bool:
-    return any(looks_like_id(row[0]) for row in rows[header.rows_above_data :][:2] if row)
+    return any(_is_long_id(row[0]) for row in rows[header.rows_above_data :][:2] if row)
+
+
+def _is_long_id(cell: str) -> bool:
+    """Long, as "1984, what a year" is a post."""
+    return len(cell) > 8 and looks_like_id(cell)
 
 
 def _implied_header(rows: list[list[str]]) -> Header | None:
     if len(rows[0]) == 6 and rows[0][0] in ("0", "2", "4") and looks_like_id(rows[0][1]):
         return Header(_SENTIMENT140, 0, 4)
-    # Long ids, as "1984, what a year" is a post.
-    if all(len(row) > 1 and len(row[0]) > 8 and looks_like_id(row[0]) for row in rows):
+    if all(len(row) > 1 and _is_long_id(row[0]) for row in rows):
         texts = [row[1].strip() for row in rows if len(row) == 2]
         if 2 * sum(" " in text for text in texts) > len(rows):
             return Header(["id", "text"], 0, 2)
@@ -80,6 +84,7 @@ def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> 
         raise InputError(
             columns.lacking(names, kind)
             + " If the first row is data, use --no-header and give the column's number."
+            + (" If each line is a post, use --plain-text." if kind is POSTS else "")
         )
     adjust = dialects.adjustments(names, places, kind, layout)
     width, fields = len(names), list(places.items())

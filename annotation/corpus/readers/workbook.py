@@ -65,7 +65,9 @@ def _sheets(source: Source) -> dict[str, list[list[Any]]]:
     try:
         with source.open() as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
+        }
         return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
     except (KeyboardInterrupt, SystemExit):
         raise

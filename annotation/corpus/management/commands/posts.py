@@ -9,13 +9,10 @@ from typer import Argument, Option
 
 from annotation.corpus import collecting, hydrating
 from annotation.corpus import command_options as file
-from annotation.corpus.collectors import network_named
 from annotation.corpus.commands import TransferCommand
 from annotation.corpus.exporting import posts_export
 from annotation.corpus.importing import Mode, import_posts
-from annotation.corpus.readers import read_posts
 from annotation.corpus.removal import posts_named, remove_texts
-from annotation.corpus.storing import store_posts
 from annotation.projects.catalogue import find_or_create_project
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.projects.models import Project
@@ -132,17 +129,15 @@ class Command(TransferCommand):
     ) -> None:
         """Fetch the texts of posts known only by id, and list those that are gone."""
         ensure_database()
-        records = list(read_posts(ids)) if ids else []
-        if network and not records:
+        if network and not ids:
             raise InputError("--network says where a file's ids are from, so it needs a file.")
-        for record in records if network else []:
-            record.network = network_named(network).name
+        records = hydrating.read_ids(ids, network) if ids else []
         if dry_run and records:
-            counts = Counter(record.network for record in records[:maximum] if record.network)
-            self._stop_at_cost(hydrating.paid_lookups(counts), dry_run, as_json)
+            counts = Counter(record.network for record in records if record.network)
+            self._stop_at_cost(min(hydrating.paid_lookups(counts), maximum), dry_run, as_json)
             return
         found = find_or_create_project(project) if records else open_project(project)
-        store_posts(found, records)
+        hydrating.store_ids(found, records, is_network_stated=bool(network))
         only = list(dict.fromkeys(record.id for record in records)) or None
         plan = hydrating.plan_hydration(found, recheck, maximum, only)
         reads = hydrating.paid_lookups({name: len(posts) for name, posts in plan.items()})
