@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from importlib.resources import files
 
 from django.db import transaction
+from django.db.models import OuterRef, Subquery
 
 from annotation.corpus.models import Post
+from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.removal import remove_texts
+from annotation.corpus.storing import store_posts
 from annotation.projects.catalogue import MAX_NAME, create_project, project_named
 from annotation.projects.locking import locked
 from annotation.projects.members import add_member
@@ -38,17 +41,12 @@ def copy_unmarked(query: Query) -> None:
     if not (companion := query.companion):
         return
     unmarked = Mark.objects.filter(draw__query=query, copy=None, marked_at=None)
-    with locked(companion):
-        marks = list(unmarked.exclude(post__text="").select_related("post").order_by("pk"))
-        taken = set(companion.posts.values_list("external_id", flat=True))
-        marks = [mark for mark in marks if mark.post.external_id not in taken]
-        copies = Post.objects.bulk_create(
-            Post(project=companion, external_id=mark.post.external_id, text=mark.post.text)
-            for mark in marks
-        )
-        for mark, copy in zip(marks, copies, strict=True):
-            mark.copy = copy
-        Mark.objects.bulk_update(marks, ["copy"], batch_size=500)
+    id_of_post = Post.objects.filter(pk=OuterRef(OuterRef("post"))).values("external_id")
+    with locked(query.project):  # so that no text is removed between reading and copying it
+        rows = unmarked.exclude(post__text="").order_by("pk")
+        posts = rows.values_list("post__external_id", "post__text")
+        store_posts(companion, [PostRecord(*post) for post in posts])
+        unmarked.update(copy=companion.posts.filter(external_id=Subquery(id_of_post)).values("pk"))
 
 
 def remove_copies(project: Project, posts: Iterable[int]) -> None:

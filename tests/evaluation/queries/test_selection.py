@@ -1,7 +1,10 @@
 import gzip
+import json
 from dataclasses import replace
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from sklearn.metrics import precision_recall_fscore_support
 
 from annotation.corpus.readers.records import LabelRecord, PostRecord
@@ -228,3 +231,30 @@ def test_a_bad_vector_file_names_the_place(tmp_path, content, message):
     (tmp_path / "vectors").write_bytes(content)
     with pytest.raises(InputError, match=message):
         read_vectors(tmp_path / "vectors", Options("flood"))
+
+
+TEXTS = st.lists(st.sampled_from(["flood", "#flood", "rain", "the", "地震", "!", "🌊"]), max_size=3)
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(TEXTS.map(" ".join), min_size=20, max_size=24),
+    st.sampled_from(["flood", "🌊, -rain", "地震, the rain"]),
+    st.fixed_dictionaries(
+        {
+            "method": st.sampled_from(["greedy", "pso"]),
+            "size": st.integers(1, 3),
+            "max_exclusions": st.integers(0, 2),
+            "min_gain": st.sampled_from([None, 0, 1]),
+            "ban": st.sampled_from(["", "flood"]),
+            "share": st.sampled_from([None, 0.001]),
+        }
+    ),
+)
+def test_odd_samples_give_a_report_or_a_message(texts, seeds, options):
+    try:
+        report = select(sample_of(texts[:4], texts[4:]), Options(seeds, **options))
+    except InputError:
+        return
+    assert 1 <= len(report["terms"]) <= options["size"]
+    assert json.loads(json.dumps(report, allow_nan=False))["terms"] == report["terms"]
