@@ -16,6 +16,7 @@ from annotation.projects.models import Project
 from evaluation.queries.marking import weighted_labels
 from evaluation.queries.models import Query
 from evaluation.queries.views.common import STEPS
+from kwtweet.jobs.running import execute
 from tests.evaluation.queries.network import local_x
 from tests.evaluation.queries.posts import START, flood_labels
 from tests.support.rows import add_person, add_posts
@@ -250,10 +251,9 @@ def test_no_page_asks_more_of_the_database_for_a_larger_sample(chosen):
     assert count_queries() == before
 
 
-def test_the_demo_is_worked_through_and_shown_as_model_labelled(db, client_of, run_jobs):
+def test_the_demo_is_worked_through_and_shown_as_model_labelled(db, client_of):
     demo = load_demo()
-    demo.jobs.exclude(pk=demo.queries.get().job_id).delete()
-    run_jobs()
+    execute(demo.queries.get().job_id)
     query, client = demo.queries.get(), client_of(add_person(demo, "ray", "researcher"))
     assert any("stormmarit" in term for term in query.terms)
     for step in ("sample", "results", "terms"):
