@@ -3,11 +3,12 @@ from typing import Any
 from django import forms
 
 from annotation.projects.models import Project
+from annotation.releases.models import Release
 from evaluation.scoring.folds import FoldsBy
 
 
 class TrainingForm(forms.Form):
-    release = forms.ModelChoiceField(None, empty_label=None)
+    release = forms.ModelChoiceField(Release.objects.none(), empty_label=None)
     name = forms.CharField(max_length=100, required=False, help_text="Default: the release's.")
     max_words = forms.IntegerField(
         label="Most words in a keyword",
@@ -23,7 +24,7 @@ class TrainingForm(forms.Form):
 
     def __init__(self, project: Project, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.fields["release"].queryset = project.releases.only("name", "project", "language")  # type: ignore[attr-defined]
+        self.fields["release"].queryset = project.releases.all()  # type: ignore[attr-defined]
 
 
 class UploadForm(forms.Form):

@@ -1,6 +1,7 @@
 """Apply a model to a project's unlabelled posts, and export what it found."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 import orjson
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
@@ -56,13 +57,17 @@ def start_applying(model: SavedModel, user: User | None = None) -> Job:
 def apply(job: Job, model: int) -> dict[str, int]:
     from evaluation.extractors.batch import Batch
     from evaluation.extractors.learned.saving import load
+    from evaluation.extractors.running import SMALL_BLOCK, blocks
 
     saved = model_of(job, model)
     ranker = load(model_file(saved))
     waiting = waiting_posts(saved).order_by("pk").values_list("pk", "text")
     total, done, last = waiting.count(), 0, 0
     while texts := dict(waiting.filter(pk__gt=last)[:BATCH]):
-        rankings = ranker.extract(Batch(list(texts.values()), saved.language), TOP)
+        pieces = blocks(texts.values(), str, SMALL_BLOCK)  # posts may be whole documents
+        rankings = chain.from_iterable(
+            ranker.extract(Batch(piece, saved.language), TOP) for piece in pieces
+        )
         found = dict(zip(texts, map(orjson.dumps, rankings), strict=True))
         done, last = done + len(texts), max(texts)
         with locked(job.project):

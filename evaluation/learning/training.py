@@ -36,7 +36,8 @@ def score_fold(job: Job, model: int, fold: int, **options: Any) -> FoldScores:
 
 
 def draw_curve(job: Job, model: int) -> None:
-    curve = join_folds(list(job.parts.order_by("pk").values_list("result", flat=True)))
+    folds: list[Any] = list(job.parts.order_by("pk").values_list("result", flat=True))
+    curve = join_folds(folds)
     chart = _chart(curve) if len(curve["points"]) > 1 else None
     SavedModel.objects.filter(pk=model).update(curve=curve, chart=chart)
 

@@ -62,8 +62,8 @@ def _word_columns(rule: Rule) -> list[Column]:
 
 def _post_columns(rule: Rule) -> list[Column]:
     words = rule.words
-    counted = (words.key != 0, _is_content(words), rule.worth, rule.is_name)
-    counted += tuple(words.tag == tag for tag in (Tag.HANDLE, Tag.REPOST, Tag.LINK))
+    counted = [words.key != 0, _is_content(words), rule.worth, rule.is_name]
+    counted += [words.tag == tag for tag in (Tag.HANDLE, Tag.REPOST, Tag.LINK)]
     shared = (words.shape == Shape.UPPER, words.shape == Shape.TITLE, words.zipf == 0)
     length = np.maximum(words.post_total(words.key != 0), 1)
     return [

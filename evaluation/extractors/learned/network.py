@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from evaluation.extractors.tweet.words import Column
 
@@ -40,13 +41,12 @@ def fit(table: Column, is_gold: Column, post: Column, seed: int) -> Network:
     table -= mean
     scale = np.maximum(np.sqrt(np.square(table).mean(0)), _LEAST_SCALE)
     table /= scale
-    members = [
-        _fit_member(table, is_gold.astype(np.float32), post, np.random.default_rng([seed, number]))
-        for number in range(MEMBERS)
-    ]
+    gold, randoms = is_gold.astype(np.float32), np.random.default_rng(seed).spawn(MEMBERS)
+    with threadpool_limits(1):  # a step is too small to share out, and sums stay in one order
+        members = [_fit_member(table, gold, post, random) for random in randoms]
     # The scaling and the averaging both fold into the weights of one wider network.
     weights = np.hstack([member.hidden[:-1] for member in members]) / scale[:, None]
-    biases = np.hstack([member.hidden[-1] for member in members]) - mean @ weights
+    biases = np.hstack([member.hidden[-1] for member in members]) - (weights.T * mean).sum(1)
     outputs = np.array([member.output for member in members]) / MEMBERS
     return Network(np.vstack([weights, biases]), np.append(outputs[:, :-1], outputs[:, -1].sum()))
 

@@ -9,6 +9,7 @@ import numpy as np
 from evaluation.extractors.base import Ranking
 from evaluation.extractors.tweet.dictionary import word_key
 from evaluation.extractors.tweet.words import Column, Words
+from kwtweet.text.normalise import normalise
 
 _MIXER = 0x9E3779B97F4A7C15  # any large odd number
 
@@ -21,7 +22,7 @@ def join_keys(left: Column, right: Column) -> Column:
 def phrase_key(form: str) -> int:
     """The key that `find_phrases` gives a phrase with this normal form."""
     key = 0
-    for word in form.split():
+    for word in map(normalise, form.split()):  # "u.s." loses its dot when alone
         key = (key * _MIXER + word_key(word)) % 2**64
     return key
 

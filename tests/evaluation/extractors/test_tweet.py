@@ -116,9 +116,9 @@ def test_any_batch_gives_distinct_ordered_keywords_within_the_limits(texts, max_
 
 
 def test_a_phrase_has_the_key_of_its_normal_form():
-    words = Words(Batch(["Hurricane #IRMA"]))
+    words = Words(Batch(["U.S. #NAVY"]))
     phrases = find_phrases(words, 2, words.key != 0, words.key != 0)
-    assert phrases.key.tolist() == [*map(phrase_key, ["hurricane", "irma", "hurricane irma"])]
+    assert phrases.key.tolist() == [*map(phrase_key, ["u.s", "navy", "u.s. navy"])]
 
 
 def test_it_starts_without_the_heavy_libraries():

@@ -1,0 +1,163 @@
+"""`tweet` and `learned` beside yake and yake-rust: python -m benchmarks.tweet_extractors [PART]
+
+PART is `quality` or `speed`. Both run by default.
+"""
+
+import hashlib
+import json
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from annotation.corpus.readers import read_gold
+from benchmarks.common import peer_environment, print_table, real_tweets
+from evaluation.extractors.learned import Learned
+from evaluation.extractors.learned.saving import save
+from evaluation.learning.curve import Training, join_folds, mean_of
+from evaluation.scoring.experiment import Experiment
+from evaluation.scoring.metrics import AP, score_posts
+from evaluation.scoring.settings import Settings
+from tests.support.data import RESEARCH_DATA
+
+# Each set's --max-words: marujo's gold is single words.
+SETS = {"kwtweet": None, "mturk": None, "marujo": 1}
+TWEETS = 30_000
+REPEATS = 3
+
+# Whole programs, so that imports and dictionaries are timed too. Each gets a file of texts.
+READ = "import json, sys; texts = json.load(open(sys.argv[1]))\n"
+OURS = READ + "from kwtweet.api import extract; extract(texts, {!r}, model={!r})"
+YAKE = READ + (
+    "import yake; extractor = yake.KeywordExtractor(n=2, dedup_lim=1, top=10)\n"
+    "[extractor.extract_keywords(text) for text in texts]"
+)
+YAKE_RUST = READ + (
+    "from yake_rust import Yake\n"
+    "extractor = Yake(language='en', ngrams=2, remove_duplicates=False)\n"
+    "[extractor.get_n_best(text, n=10) for text in texts]"
+)
+
+
+def is_held_out(post_id):
+    """A quarter of each file. It was fixed first, and no choice of design was scored on it."""
+    return hashlib.sha256(f"held-out:{post_id}".encode()).digest()[0] % 4 == 0
+
+
+def gold_of(name):
+    return read_gold(RESEARCH_DATA / name / "gold.jsonl")
+
+
+def precisions(gold, method, **settings):
+    """Each post's average precision, as `kwtweet evaluate` works it out, and the posts' ids."""
+    experiment = Experiment(gold, Settings([method], **settings))
+    found = np.zeros(len(experiment.records))
+    for task in experiment.tasks():
+        for outcome in experiment.run(task):
+            assert not outcome.errors, outcome.errors
+            found[outcome.posts] = outcome.scores[experiment.settings.match][:, AP]
+    return found, [record.post.id for record in experiment.records]
+
+
+def shown(figure):
+    low, high = figure["interval"]
+    return f"{figure['value']:.3f} ({low:.3f}–{high:.3f})".replace("0.", ".")
+
+
+def quality():
+    rows, by_author = [], []
+    for name, max_words in SETS.items():
+        gold = gold_of(name)
+        yakes = {f"yake, n = {n}": precisions(gold, "yake", max_words=n)[0] for n in (1, 2, 3)}
+        columns = dict([max(yakes.items(), key=lambda item: item[1].mean())])
+        for method in ("tweet", "learned"):
+            columns[method], ids = precisions(gold, method, max_words=max_words)
+        held = np.array(list(map(is_held_out, ids)))
+        for method, found in columns.items():
+            parts = (shown(mean_of(part)) for part in (found, found[~held], found[held]))
+            rows.append([f"{name} ({len(ids):,}; {held.sum()} held out)", method, *parts])
+        if all(record.post.author for record in gold.records):
+            found, _ = precisions(gold, "learned", max_words=max_words, folds_by="author")
+            by_author.append([name, shown(mean_of(found))])
+    print_table(["Set (posts)", "Method", "All", "Used in design", "Held out"], rows)
+    print_table(["Set", "learned, cross-validated by author"], by_author)
+
+    trainings = {
+        name: Training(gold_of(name), Settings(["learned"], max_words=max_words))
+        for name, max_words in SETS.items()
+    }
+    print_table(["Trained on", *SETS], [[name, *across(name, trainings)] for name in SETS])
+    curves = {
+        name: join_folds(list(map(training.score_fold, training.folds)))["points"]
+        for name, training in trainings.items()
+    }
+    print_table(
+        ["Learning curve", "1/8", "1/4", "1/2", "All"],
+        [
+            [name, *(f"{point['value']:.3f} at {point['posts']:,}" for point in points)]
+            for name, points in curves.items()
+        ],
+    )
+
+
+def across(source, trainings):
+    saved = save(trainings[source].train())
+    for name, target in trainings.items():
+        if name == source:
+            yield "–"
+            continue
+        rankings = Learned(max_words=SETS[name]).load(saved).extract(target.experiment.batch, 10)
+        keywords = [[keyword for keyword, _ in ranking] for ranking in rankings]
+        yield shown(mean_of(score_posts(keywords, target.gold)[:, AP]))
+
+
+def program_seconds(python, code, *arguments, repeats=REPEATS):
+    def spent():
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    times = []
+    for _ in range(repeats):
+        start = spent()
+        subprocess.run([python, "-c", code, *arguments], check=True)
+        times.append(spent() - start)
+    return min(times)
+
+
+def speed():
+    rust = peer_environment("yake-rust", "yake-rust==1.2.1") / "python"
+    with tempfile.TemporaryDirectory() as folder:
+        model, many, one = (Path(folder, name) for name in ("model", "many", "one"))
+        texts = [text for _, text in real_tweets(TWEETS)]
+        many.write_text(json.dumps(texts))
+        one.write_text(json.dumps(texts[:1]))
+        train = ["train", RESEARCH_DATA / "mturk/gold.jsonl", "--output", model]
+        training = program_seconds(sys.executable, "import kwtweet.cli as c; c.main()", *train)
+        programs = {
+            "yake": (sys.executable, YAKE),
+            "yake-rust": (rust, YAKE_RUST),
+            "tweet": (sys.executable, OURS.format("tweet", None)),
+            "learned": (sys.executable, OURS.format("learned", str(model))),
+        }
+        times = {name: program_seconds(*program, many) for name, program in programs.items()}
+        print_table(
+            ["Method", f"CPU s, {TWEETS:,} tweets", "× yake", "× yake-rust", "CPU s, one tweet"],
+            [
+                [
+                    name,
+                    f"{seconds:.1f}",
+                    f"{times['yake'] / seconds:.1f}",
+                    f"{times['yake-rust'] / seconds:.1f}",
+                    f"{program_seconds(*programs[name], one):.2f}",
+                ]
+                for name, seconds in times.items()
+            ],
+        )
+    print(f"`kwtweet train` on mturk's 2,000 posts: {training:.1f} CPU s")
+
+
+if __name__ == "__main__":
+    for part in sys.argv[1:] or ["quality", "speed"]:
+        {"quality": quality, "speed": speed}[part]()

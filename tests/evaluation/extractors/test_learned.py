@@ -1,0 +1,210 @@
+import base64
+import json
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
+from evaluation.extractors.batch import Batch
+from evaluation.extractors.learned import Learned, model, network
+from evaluation.extractors.learned.counts import OutOfFold, Sightings
+from evaluation.extractors.learned.saving import load, save
+from evaluation.scoring.experiment import Experiment
+from evaluation.scoring.metrics import AP, score_posts
+from evaluation.scoring.settings import Settings
+from kwtweet.errors import InputError
+from tests.support.demo_gold import demo_gold
+
+TEXT = "The Port Alder ferry is cancelled tonight because of #StormWinds"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def short_training():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(network, "MEMBERS", 2)
+        patch.setattr(network, "MOST_STEPS", 100)
+        yield
+
+
+def train(records, **batch):
+    texts = [record.post.text for record in records]
+    return Learned().train(Batch(texts, **batch), [record.keywords for record in records])
+
+
+def mean_precision(ranker, records):
+    rankings = ranker.extract(Batch([record.post.text for record in records]), 10)
+    found = [[keyword for keyword, _ in ranking] for ranking in rankings]
+    return score_posts(found, [record.keywords for record in records])[:, AP].mean()
+
+
+def cross_validate(records, **settings):
+    """Each post's keywords, and the folds."""
+    experiment = Experiment(GoldSet(records), Settings(["learned"], **settings))
+    found = {}
+    for task in experiment.tasks():
+        (outcome,) = experiment.run(task)
+        found.update(zip(outcome.posts, outcome.keywords, strict=True))
+    return [found[post] for post in range(len(records))], experiment.folds
+
+
+@pytest.fixture(scope="module")
+def trained():
+    return train(demo_gold(120).records)
+
+
+def test_shuffled_labels_score_at_chance_although_a_leak_would_give_them_away():
+    """Half the posts teach the model to trust its counts. The others' labels are shuffled."""
+    rng = random.Random(0)
+
+    def word():
+        return "".join(rng.choice("bdfgkmptvz") + rng.choice("aiou") for _ in range(4))
+
+    def record(words, keyword, wrapping="{}"):
+        text = wrapping.format(" , ".join(words))
+        return KeywordRecord(PostRecord(word(), text), [keyword])
+
+    topics, fillers = [word() for _ in range(50)], [word() for _ in range(100)]
+    taught, shuffled = [], []
+    for topic in topics * 3:
+        taught.append(record(rng.sample([topic, *rng.sample(fillers, 4)], 5), topic))
+        words = [word() for _ in range(5)]
+        keyword = rng.choice(words)
+        # A repost has the same label, so it must be on the same side of every fold.
+        shuffled += [record(words, keyword), record(words, keyword, "RT @x: {} https://a.org/b")]
+
+    found, _ = cross_validate(taught + shuffled)
+    precisions = score_posts(found, [each.keywords for each in taught + shuffled])[:, AP]
+    chance = np.mean([1 / rank for rank in range(1, 6)])
+    assert precisions[: len(taught)].mean() > 0.85
+    assert precisions[len(taught) :].mean() == pytest.approx(chance, abs=0.06)
+    assert mean_precision(train(taught + shuffled), shuffled) > 0.85
+
+
+@pytest.mark.parametrize("folds_by", ["post", "author"])
+def test_shuffling_the_labels_of_a_fold_changes_every_fold_but_that_one(folds_by):
+    records = demo_gold(60).records
+    before, folds = cross_validate(records, folds_by=folds_by)
+    tested = [post for post, fold in enumerate(folds) if fold == 0]
+    shuffled = list(records)
+    for post, other in zip(tested, tested[1:] + tested[:1], strict=True):
+        shuffled[post] = replace(records[post], keywords=records[other].keywords)
+    after, _ = cross_validate(shuffled, folds_by=folds_by)
+    changed = {fold for fold, old, new in zip(folds, before, after, strict=True) if old != new}
+    assert changed == set(folds) - {0}
+
+
+def test_a_training_post_sees_only_the_counts_of_other_folds():
+    keys, posts = np.array([7, 7, 7, 7, 9], np.uint64), np.arange(5)
+    sightings = Sightings(keys, posts, np.array([True, True, False, True, True]))
+    seen, chosen = OutOfFold(sightings, np.array([0, 0, 1, 2, 2])).find(keys, posts)
+    assert (seen.tolist(), chosen.tolist()) == ([2, 2, 3, 3, 0], [1, 1, 3, 2, 0])
+
+
+def test_it_learns_the_habits_of_its_annotators():
+    records = [
+        KeywordRecord(PostRecord(str(n), f"@user{n} {record.post.text}"), [f"@user{n}"])
+        for n, record in enumerate(demo_gold(40).records)
+    ]
+    (ranking,) = train(records).extract(Batch([f"@stranger {TEXT}"]), 10)
+    assert ranking[0][0] == "@stranger"
+    assert all(" " not in keyword for keyword, _ in ranking)
+
+
+def test_a_set_too_large_for_the_network_still_counts_every_post(trained, monkeypatch):
+    monkeypatch.setattr(model, "MOST_ROWS", 500)
+    sampled = train(demo_gold(120).records)
+    assert np.array_equal(sampled.counts.seen, trained.counts.seen)
+    assert not np.array_equal(sampled.network.output, trained.network.output)
+
+
+def test_a_post_gets_the_same_keywords_in_any_batch(trained, monkeypatch):
+    alone = trained.extract(Batch([TEXT]), 10)[0]
+    monkeypatch.setattr(model, "_ROWS_AT_ONCE", 7)
+    together = trained.extract(Batch(["", "Harbour news", TEXT, "😍", TEXT + "!"]), 10)
+    assert dict(together[2]) == pytest.approx(dict(alone), abs=2e-4)
+    assert together[0] == together[3] == []
+
+
+@given(st.lists(st.text(max_size=40), max_size=3))
+def test_any_text_gets_scores_between_0_and_1(trained, texts):
+    rankings = trained.extract(Batch(texts), 5)
+    assert len(rankings) == len(texts)
+    assert all(0 <= score <= 1 for ranking in rankings for _, score in ranking)
+
+
+@pytest.mark.parametrize(
+    ("records", "count"),
+    [
+        ([], 0),
+        (demo_gold(9).records, 9),
+        ([replace(record, keywords=["absent"]) for record in demo_gold(30).records], 0),
+    ],
+)
+def test_too_few_usable_labels(records, count):
+    with pytest.raises(InputError, match=f"at least 10 posts .* there are {count}"):
+        train(records)
+
+
+def test_a_model_keeps_to_its_language():
+    portuguese = load(save(train(demo_gold(20).records, language="pt")))
+    assert portuguese.extract(Batch(["O barco de Lisboa"], "pt"), 1)[0]
+    with pytest.raises(InputError, match=r"Portuguese \(pt\).*English"):
+        portuguese.extract(Batch([TEXT]), 1)
+
+
+def test_a_saved_model_is_the_same_model_and_holds_no_text(trained):
+    saved = save(trained)
+    assert load(saved).extract(Batch([TEXT]), 10) == trained.extract(Batch([TEXT]), 10)
+    assert saved == save(train(demo_gold(120).records))
+    assert saved != save(train(demo_gold(120).records, seed=1))
+    assert b"arrowbank" not in saved + base64.urlsafe_b64decode(json.loads(saved)["keys"])
+    assert save(load(b"\xef\xbb\xbf" + saved.replace(b"\n", b"\r\n"))) == saved
+
+
+def test_max_words_limits_a_saved_model(trained):
+    (ranking,) = Learned(max_words=1).load(save(trained)).extract(Batch([TEXT]), 20)
+    assert {len(keyword.split()) for keyword, _ in ranking} == {1}
+
+
+def test_the_features_of_format_1_have_not_changed(monkeypatch):
+    """If they must, give saved models a new format, and keep reading the old one."""
+    tables = []
+    monkeypatch.setattr(model, "fit", lambda table, *_: tables.append(table))
+    train(demo_gold(40).records)
+    (table,) = tables
+    weights = np.arange(1, table.shape[1] + 1)
+    assert (table.shape, table.mean(0) @ weights) == ((950, 211), pytest.approx(6748.3, rel=1e-4))
+
+
+def encoded(values, dtype):
+    return base64.b64encode(np.array(values, dtype).tobytes()).decode()
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": "other"}, "not a whole model file"),
+        ({"version": 2}, "format 2.*reads format 1"),
+        ({"language": "tlh"}, "'language'"),
+        ({"max_words": 0}, "'max_words'"),
+        ({"keys": "!"}, "'keys'"),
+        ({"keys": encoded([2, 1], "<u8")}, "'keys'"),
+        ({"seen": encoded([1], "<u4")}, "'seen'"),
+        ({"hidden": encoded([1, 2], "<f4")}, "'hidden'"),
+        ({"output": encoded([np.nan] * 129, "<f4")}, "'output'"),
+        ({"output": ""}, "'output'"),
+    ],
+)
+def test_a_damaged_model_is_refused(trained, change, message):
+    with pytest.raises(InputError, match=message):
+        load(json.dumps(json.loads(save(trained)) | change).encode())
+
+
+@given(st.binary(max_size=30) | st.sampled_from([b"[" * 10_000, b"\x80\x04N.", b"{}", b"null"]))
+def test_other_bytes_are_no_model(content):
+    with pytest.raises(InputError, match="not a whole model file"):
+        load(content)
