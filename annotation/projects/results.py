@@ -4,9 +4,11 @@ from collections.abc import Callable
 from pathlib import PurePath
 from typing import Any
 
+from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -56,9 +58,12 @@ def job_file(request: MemberRequest, project: Project, job: int, name: str) -> H
 
 
 class JobFileView(ProjectAPIView):
+    """A file that a job wrote."""
+
     roles = RESEARCHERS
     serializer_class = serializers.Serializer
 
+    @extend_schema(responses={(200, "*/*"): bytes})
     def get(self, request: Request, job: int, name: str, **kwargs: Any) -> HttpResponse:
         return _file_response(self.member, job, name)
 
@@ -82,6 +87,7 @@ class LatestView(ProjectAPIView):
     def shown(self, result: Any) -> Any:
         return result
 
+    @extend_schema(responses={200: LatestSerializer, 202: LatestSerializer})
     def get(self, request: Request, **kwargs: Any) -> Response:
         found = latest(self.work())
         files = found.done.files.order_by("pk").values_list("job", "name") if found.done else []
@@ -100,9 +106,25 @@ class JobResultSerializer(JobSerializer):
         fields = [*JobSerializer.Meta.fields, "result"]
 
 
+def query_of(form: type[forms.Form]) -> Callable[[Any], Any]:
+    """Describe, for OpenAPI, a view whose query string this form reads."""
+    kinds = {forms.IntegerField: int, forms.ModelChoiceField: int, forms.BooleanField: bool}
+    parameters = [
+        OpenApiParameter(
+            name,
+            kinds.get(type(field), str),
+            required=field.required,
+            description=" ".join(map(str, filter(None, [field.label, field.help_text]))),
+        )
+        for name, field in form.base_fields.items()
+    ]
+    return extend_schema(parameters=parameters)
+
+
 def _file_response(member: Member, job: int, name: str) -> HttpResponse:
     finished = jobs_of(member).filter(pk=job, status="done").order_by()
-    content = bytes(get_object_or_404(JobFile, job__in=finished, name=name).content)
+    storable = name.replace("\0", "?")  # PostgreSQL refuses to look for a NUL
+    content = bytes(get_object_or_404(JobFile, job__in=finished, name=storable).content)
     suffix = PurePath(name).suffix
     if suffix == ".svg":
         return svg_response(content, name)

@@ -73,6 +73,14 @@ def latest(work: Work, *, rest: timedelta = timedelta(0), may_start: bool = True
     return Latest(done, queued, is_current=False)
 
 
+def job_for(work: Work) -> Job:
+    """The job that has the result for the data as it is now, or will have."""
+    found = latest(work)
+    job = found.pending or found.done
+    assert job
+    return job
+
+
 def attach(job: Job, files: dict[str, bytes]) -> None:
     """Keep the files with the job, in place of any from an earlier attempt."""
     with transaction.atomic():

@@ -32,7 +32,7 @@ def authors(posts: Posts) -> Figure:
         lambda: charts.bar_chart(
             [row[0] for row in top], {"": [row[2] for row in top]}, "Posts", horizontal=True
         ),
-        f"The busiest {len(top)} of {len(rows):,}."
+        f"{len(rows):,} in all, busiest first."
         + (f" The table's daily average is over all {period:,} days." if period else ""),
     )
 
@@ -45,7 +45,7 @@ def posts_per_day(posts: Posts) -> Figure:
         ("day", "posts"),
         [(day.isoformat(), counts[day]) for day in days],
         lambda: _draw_days(days, {"Posts": counts}),
-        f"Days are in UTC. The busiest was {peak}, with {counts[peak]:,}.",
+        f"From {days[0]} to {days[-1]}, in UTC. The busiest day was {peak}.",
     )
 
 

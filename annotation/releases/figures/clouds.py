@@ -22,8 +22,8 @@ def cloud(weights: Mapping[str, float]) -> list[Word]:
     low, high = min(weights.values(), default=0), max(weights.values(), default=0)
 
     def size(text: str) -> int:
-        share = (weights[text] - low) / (high - low) if high > low else 0.25
-        return 1 + round(share * (SIZES - 1))
+        steps = SIZES - 1  # a difference of one is one step at most
+        return 1 + round((weights[text] - low) * steps / max(high - low, steps)) + (high == low)
 
     return [Word(text=text, size=size(text)) for text in ranked[1::2][::-1] + ranked[::2]]
 

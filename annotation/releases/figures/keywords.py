@@ -62,7 +62,7 @@ def gold_in_text(gold: Gold) -> Figure:
             list(counts), {"": list(counts.values())}, "Keywords", horizontal=True
         ),
         f"{shares['A hashtag']:.0%} of the gold is hashtags and {shares['Absent']:.0%} is absent "
-        f"from the text, in the {len(with_text):,} posts that have one.",
+        f"from the text, in the {len(with_text):,} posts whose text is known.",
     )
 
 
@@ -72,11 +72,11 @@ def keyword_clouds(gold: Gold) -> Figure:
     )
 
 
-def hashtag_clouds(posts: Sequence[PostRecord]) -> Figure:
+def hashtag_clouds(posts: Labelled) -> Figure:
     return _clouds(_tagged(posts), "hashtag")
 
 
-def top_hashtags(posts: Sequence[PostRecord]) -> Figure:
+def top_hashtags(posts: Labelled) -> Figure:
     on_day = defaultdict(list)
     for post, tags in _tagged(posts):
         if post.created_at:
@@ -135,10 +135,10 @@ def hashtags(text: str) -> dict[str, str]:
     return distinct(filter(is_hashtag, tokenise(text))) if "#" in text or "＃" in text else {}
 
 
-def _tagged(posts: Sequence[PostRecord]) -> Labelled:
-    tagged = [(post, tags) for post in posts if (tags := hashtags(post.text))]
+def _tagged(posts: Labelled) -> Labelled:
+    tagged = [(post, tags) for post, tags in posts if tags]
     if not tagged:
-        what = "a hashtag" if any(post.text for post in posts) else "its text"
+        what = "a hashtag" if any(post.text for post, _ in posts) else "its text"
         raise Lacking(f"No post has {what}.")
     return tagged
 

@@ -1,6 +1,7 @@
 """Every figure of a data set, with its files."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from annotation.corpus.readers.records import KeywordRecord, PostRecord
@@ -9,32 +10,30 @@ from annotation.releases.figures.figure import Figure, Lacking
 from kwtweet.signature import data_hash, sign
 from kwtweet.tables import table_bytes
 
-OF_GOLD: dict[str, Callable[[Any], Figure]] = {
-    "Keywords per post": keywords.keywords_per_post,
-    "Words per keyword": keywords.words_per_keyword,
-    "Gold in the text": keywords.gold_in_text,
-    "Keyword clouds": keywords.keyword_clouds,
-}
-OF_POSTS: dict[str, Callable[[Any], Figure]] = {
-    "Posts per day": activity.posts_per_day,
-    "Posts per day by author": activity.posts_per_day_by_author,
-    "Followers and posts": activity.followers_and_posts,
-    "Authors": activity.authors,
-    "Top hashtag of each day": keywords.top_hashtags,
-    "Hashtag clouds": keywords.hashtag_clouds,
-}
-
 
 def describe(
     posts: Sequence[PostRecord], gold: Sequence[KeywordRecord]
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The report, and an SVG and a CSV file for each figure that has the data it needs."""
+    tagged = [(post, keywords.hashtags(post.text)) for post in posts]
+    makers: dict[str, Callable[[], Figure]] = {
+        "Keywords per post": partial(keywords.keywords_per_post, gold),
+        "Words per keyword": partial(keywords.words_per_keyword, gold),
+        "Gold in the text": partial(keywords.gold_in_text, gold),
+        "Followers and posts": partial(activity.followers_and_posts, posts),
+        "Posts per day": partial(activity.posts_per_day, posts),
+        "Posts per day by author": partial(activity.posts_per_day_by_author, posts),
+        "Authors": partial(activity.authors, posts),
+        "Top hashtag of each day": partial(keywords.top_hashtags, tagged),
+        "Keyword clouds": partial(keywords.keyword_clouds, gold),
+        "Hashtag clouds": partial(keywords.hashtag_clouds, tagged),
+    }
     figures, files = [], {}
-    for title, make in (OF_GOLD | OF_POSTS).items():
+    for title, make in makers.items():
         name = title.lower().replace(" ", "-")
         entry: dict[str, Any] = {"name": name, "title": title, "lacking": None}
         try:
-            figure = make(gold if title in OF_GOLD else posts)
+            figure = make()
         except Lacking as lacking:
             entry["lacking"] = str(lacking)
         else:

@@ -1,0 +1,32 @@
+"""The latest posts on a network. They are kept with the job that fetched them, not as posts."""
+
+from django.utils import timezone
+
+from annotation.corpus.collectors import latest_posts
+from annotation.projects.models import Project
+from evaluation.explorer.finding import LATEST, Found, Subject, found
+from kwtweet.errors import NotFound
+from kwtweet.jobs.control import Call
+from kwtweet.jobs.latest import Work, job_for
+from kwtweet.jobs.models import Job
+
+JOB = f"{__name__}.fetch_job"
+
+
+def start_fetching(project: Project, subject: Subject, network: str) -> Job:
+    """Asking again within the same minute makes no second request, which X would bill."""
+    call = Call(JOB, {"query": str(subject), "network": network})
+    return job_for(Work(project, f"Fetch {subject}", call, lambda: f"{timezone.now():%F %R}"))
+
+
+def fetch_job(job: Job, query: str, network: str) -> list[Found]:
+    posts = latest_posts(network, query, LATEST)
+    known = job.project.posts.filter(external_id__in=[post.id for post in posts])
+    removed = set(known.exclude(text_removed_at=None).values_list("external_id", flat=True))
+    return [found(p.id, p.text, p.author, p.created_at) for p in posts if p.id not in removed]
+
+
+def find_fetch(project: Project, pk: int) -> Job:
+    if job := project.jobs.filter(pk=pk, function=JOB).first():
+        return job
+    raise NotFound("Those posts are no longer kept. Fetch them again.")

@@ -1,0 +1,160 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import yake
+from tests.annotation.corpus.conftest import naps, networks  # noqa: F401
+
+from annotation.corpus.removal import remove_texts
+from evaluation.explorer.finding import Subject, found, holding, posts_in
+from evaluation.explorer.forms import method_choices
+from kwtweet.jobs.models import Job
+from tests.support.rows import add_posts
+
+# ruff: noqa: F811 (fixtures)
+
+PAGE = "/projects/harbour/explorer/"
+API = f"/api/v1{PAGE}"
+MONDAY = datetime(2024, 5, 6, tzinfo=UTC)
+
+
+@pytest.fixture
+def posts(project):
+    """Thirty by one account, one a day from a Monday on, and one by another."""
+    texts = [f"Ferry {n} is late #{'Storm' if n < 7 else 'Calm'} #Pier" for n in range(30)]
+    posts = add_posts(project, texts, author="Harbour")
+    for days, post in enumerate(posts):
+        post.created_at = MONDAY + timedelta(days)
+        post.save()
+    return posts + add_posts(project, ["<b>Gale</b> #storm #Été #stormy"], author="met")
+
+
+@pytest.fixture
+def ask(researcher, client_of, run_jobs):
+    client = client_of(researcher)
+
+    def result(path="", **query):
+        assert client.get(API + path, query).status_code == 202
+        run_jobs()
+        return client.get(API + path, query).json()["result"]
+
+    return result
+
+
+@pytest.mark.parametrize(
+    ("query", "ids"),
+    [
+        ("@MET", ["31"]),
+        ("met", ["31"]),
+        ("#STORM", ["7", "6", "5", "4", "3", "2", "1", "31"]),
+        ("＃été", ["31"]),
+        ("#stor", []),
+    ],
+)
+def test_what_is_typed_finds_whole_names_newest_first(project, posts, query, ids):
+    assert [post["id"] for post in posts_in(project, Subject.typed(query))] == ids
+
+
+@pytest.mark.parametrize(
+    ("keyword", "text", "holds"),
+    [
+        ("Hurricane Irma", "Stay safe #HurricaneIrma", True),
+        ("kenya", "Kenya-based firm", True),
+        ("art", "A party", False),
+        ("台風", "台風が来ます", True),
+        ("🔥", "So good🔥", True),
+    ],
+)
+def test_a_keywords_posts(keyword, text, holds):
+    assert bool(list(holding(keyword, [found("1", text, "", None)]))) is holds
+
+
+def test_the_latest_25_have_the_librarys_keywords(posts, ask):
+    result = ask(q="@harbour", method="yake")
+    assert [post["id"] for post in result["posts"]] == [str(n) for n in range(30, 5, -1)]
+    library = yake.KeywordExtractor(n=2, dedup_lim=1, top=10)
+    assert result["posts"][0]["keywords"] == [
+        k for k, _ in library.extract_keywords(posts[29].text)
+    ]
+
+
+def test_the_joined_text_has_every_posts_keywords(posts, ask):
+    keywords = ask(q="@harbour", method="hashtags")["joined"]["keywords"]
+    assert {keyword.lstrip("#") for keyword in keywords} == {"Calm", "Pier", "Storm"}
+
+
+def test_a_keyword_leads_beyond_the_latest_25(posts, ask):
+    assert len(ask(q="@harbour", method="hashtags", keyword="storm")["posts"]) == 7
+
+
+def test_week_by_week(posts, ask):
+    weeks = ask("weeks/", q="@harbour", method="hashtags")["weeks"]
+    assert [week["posts"] for week in weeks] == [2, 7, 7, 7, 7]
+    assert weeks[-1]["monday"] == "2024-05-06"
+    assert {row["keyword"].lstrip("#"): row["posts"] for row in weeks[-1]["keywords"]} == {
+        "Storm": 7,
+        "Pier": 7,
+    }
+
+
+def test_the_page_keeps_text_as_text_and_names_mistakes(researcher, posts, client_of, run_jobs):
+    client = client_of(researcher)
+    assert "?q=@Harbour" in client.get(PAGE).text
+    assert "one #hashtag" in client.get(PAGE, {"q": "#two words"}).text
+    assert "not one of the available" in client.get(PAGE, {"q": "met", "method": "learned"}).text
+    for query in ("@met", "@nobody"):
+        client.get(PAGE, {"q": query})
+    run_jobs()
+    assert "&lt;b&gt;Gale" in client.get(PAGE, {"q": "@met"}).text
+    assert "No posts found" in client.get(PAGE, {"q": "@nobody"}).text
+
+
+def test_every_method_is_compared_on_a_pasted_text(researcher, posts, client_of, run_jobs):
+    client = client_of(researcher)
+    methods = [name for name, _ in method_choices()]
+    body = {"text": "Night ferry delayed by #fog, says @harbour", "methods": methods}
+    assert client.post(f"{API}compare/", body).status_code == 202
+    run_jobs()
+    columns = client.post(f"{API}compare/", body).json()["result"]["methods"]
+    assert [column["method"] for column in columns if column["keywords"]] == methods
+    assert client.post(f"{API}compare/", body | {"methods": ["magic"]}).status_code == 400
+
+
+def test_a_removed_text_leaves_no_result(project, posts, ask):
+    assert "Gale" in ask(q="@met")["posts"][0]["text"]
+    remove_texts(project, [posts[-1].pk])
+    assert "Gale" not in str(list(Job.objects.values()))
+    assert ask(q="@met")["posts"] == []
+
+
+def test_live_posts_are_fetched_once_and_not_stored(
+    project, researcher, client_of, run_jobs, networks, ask
+):
+    (removed,) = add_posts(project, 1)
+    project.posts.update(external_id=networks.items[0].id)
+    remove_texts(project, [removed.pk])
+    client = client_of(researcher)
+    assert "Fetch live from X" in client.get(PAGE, {"q": "@harbour"}).text
+    form = {"q": "@harbour", "network": "x"}
+    url = client.post(f"{PAGE}live/", form, format="multipart").url
+    assert "Fetch @harbour" in client.get(url).text
+    run_jobs()
+    requests, fetch = len(networks.requests), url.rpartition("=")[2]
+    for method in ("yake", "hashtags"):
+        texts = [post["text"] for post in ask(q="@harbour", method=method, live=fetch)["posts"]]
+        assert texts == [item.text for item in networks.items[1:25]]
+    assert (len(networks.requests), project.posts.count()) == (requests, 1)
+    assert "live" not in client.get(PAGE, {"q": "@other", "live": fetch}).url
+
+
+def test_a_networks_refusal_is_shown(researcher, client_of, run_jobs, networks):
+    client = client_of(researcher)
+    job = client.post(f"{API}live/", {"q": "@nobody", "network": "x"}).json()
+    run_jobs()
+    page = client.get(PAGE, {"q": "@nobody", "live": job["id"]}).text
+    assert "Fetch @nobody: failed" in page
+    assert client.post(f"{API}live/", {"q": "@harbour", "network": "other"}).status_code == 400
+
+
+def test_annotators_have_no_access(annotator, client_of):
+    client = client_of(annotator)
+    assert {client.get(url).status_code for url in (PAGE, f"{PAGE}compare/", API)} == {403}
