@@ -6,6 +6,7 @@ matplotlib loads with the first chart. Text stays text, so a browser shows it in
 import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from datetime import date
 from typing import TYPE_CHECKING, Any
 
 from kwtweet.text.terminal import printable
@@ -47,7 +48,6 @@ _STYLE: dict[Any, Any] = {
     "ytick.color": GRID,
     "xtick.labelcolor": TEXT,
     "ytick.labelcolor": TEXT,
-    "date.converter": "concise",
     "legend.frameon": False,
 }
 
@@ -126,8 +126,11 @@ def line_chart(
             if band := (intervals or {}).get(name):
                 low, high = (_numbers([ends[i] if ends else None for ends in band]) for i in (0, 1))
                 axes.fill_between(x, low, high, color=line.get_color(), alpha=0.15, linewidth=0)
+        if len(x) and isinstance(x[0], date):
+            _date_ticks(axes.xaxis)
         _count_ticks(axes.xaxis, {"": x})
-        _count_ticks(axes.yaxis, series)
+        if _count_ticks(axes.yaxis, series):
+            axes.set_ylim(bottom=0)
 
     return chart(draw, x_label, y_label)
 
@@ -144,12 +147,23 @@ def _numbers(values: Sequence[float | None]) -> list[float]:
     return [float("nan") if value is None else value for value in values]
 
 
-def _count_ticks(axis: Any, series: Mapping[str, Sequence[Any]]) -> None:
+def _count_ticks(axis: Any, series: Mapping[str, Sequence[Any]]) -> bool:
+    """If the values are counts, mark only whole numbers."""
     from matplotlib.ticker import MaxNLocator
 
-    if all(isinstance(value, int) for values in series.values() for value in values):
+    are_counts = all(isinstance(value, int) for values in series.values() for value in values)
+    if are_counts:
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
         axis.set_major_formatter("{x:,.0f}")
+    return are_counts
+
+
+def _date_ticks(axis: Any) -> None:
+    from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
+
+    axis.axes.margins(x=0)
+    axis.set_major_locator(locator := AutoDateLocator(minticks=3, maxticks=8))
+    axis.set_major_formatter(ConciseDateFormatter(locator, show_offset=False))
 
 
 def browser_rules() -> str:

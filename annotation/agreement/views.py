@@ -2,6 +2,7 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import reverse
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 
 from annotation.agreement import reports
 from annotation.agreement.universes import Universe
@@ -11,6 +12,9 @@ from annotation.projects.results import LatestView, prepared_download, render_la
 from kwtweet.jobs.latest import Latest, Work
 
 SHADES = 5
+_BY_UNIVERSE = extend_schema(
+    parameters=[OpenApiParameter("universe", enum=list(map(str, Universe)))]
+)
 
 
 @project_page(RESEARCHERS)
@@ -40,7 +44,10 @@ def table_page(request: MemberRequest, project: Project) -> HttpResponse:
     return prepared_download(request, work, reverse("agreement:report", args=[project.slug]), note)
 
 
+@_BY_UNIVERSE
 class Report(LatestView):
+    """The agreement report. 202 until there is one."""
+
     def work(self) -> Work:
         return reports.report_work(self.project, Universe.named(self.request.GET.get("universe")))
 
@@ -48,7 +55,10 @@ class Report(LatestView):
         return reports.with_names(result, self.project, reveal=self.member.is_admin)
 
 
+@_BY_UNIVERSE
 class Table(LatestView):
+    """A link to the table behind kappa, as CSV. 202 until there is one."""
+
     def work(self) -> Work:
         return reports.table_work(self.project, Universe.named(self.request.GET.get("universe")))
 

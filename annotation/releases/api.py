@@ -3,24 +3,31 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView, member_with_role
+from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
 from annotation.projects.jobs import JobSerializer, jobs_of
-from annotation.projects.results import JobResultSerializer, LatestView
+from annotation.projects.results import JobResultSerializer, LatestView, query_of
 from annotation.releases import exporting, freezing, uploads
-from annotation.releases.archive.contents import About
-from annotation.releases.comparing import compare
+from annotation.releases.archive.contents import (
+    LICENCES,
+    MAX_CREATORS,
+    MAX_DESCRIPTION,
+    MAX_NAME,
+    About,
+)
+from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
-from annotation.releases.forms import AboutForm, ExportForm, RuleForm, SourceForm
+from annotation.releases.forms import ExportForm, RuleForm, SourceForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import Release
+from annotation.releases.rule import MOST, Rule
 from annotation.releases.views.releases import PUBLICATION, archive_response, earlier_release
-from kwtweet.errors import InputError
-from kwtweet.jobs.latest import Work
+from kwtweet.jobs.latest import Work, job_for
 from kwtweet.web.forms import cleaned
 from kwtweet.web.links import absolute
 
@@ -39,6 +46,18 @@ class ReleaseSerializer(serializers.ModelSerializer):
     def get_public_url(self, release: Release) -> str | None:
         path = release.public_path
         return absolute(path, self.context.get("request")) if release.published_at else None
+
+
+class NewReleaseSerializer(serializers.Serializer):
+    name = serializers.CharField(max_length=MAX_NAME)
+    licence = serializers.ChoiceField(list(LICENCES), required=False, allow_blank=True)
+    creators = serializers.CharField(max_length=MAX_CREATORS, required=False, allow_blank=True)
+    description = serializers.CharField(
+        max_length=MAX_DESCRIPTION, required=False, allow_blank=True
+    )
+    min_votes = serializers.IntegerField(min_value=1, max_value=MOST, required=False)
+    min_answers = serializers.IntegerField(min_value=1, max_value=MOST, required=False)
+    reviewed_only = serializers.BooleanField(required=False)
 
 
 class UploadSerializer(serializers.Serializer):
@@ -66,37 +85,55 @@ class ReleaseView(ProjectAPIView):
 
 
 class ReleaseList(ReleaseView, generics.ListAPIView):
-    def post(self, request: Request, slug: str) -> Response:
-        """For admins. Takes the fields of the page's form, and answers with a job."""
-        member_with_role(request.user, slug, ADMINS)  # type: ignore[arg-type]
-        if not isinstance(request.data, dict):
-            raise InputError("Send a JSON object with the release's name.")
-        about = About(**cleaned(AboutForm(request.data)))
-        job = freezing.start_release(self.member, about, RuleForm(request.data).rule(self.project))
+    """The releases, newest first."""
+
+    writer_roles = ADMINS
+
+    @extend_schema(request=NewReleaseSerializer, responses={202: JobSerializer})
+    def post(self, request: Request, **kwargs: Any) -> Response:
+        """Create a release. The job's result names it."""
+        body = NewReleaseSerializer(data=request.data)
+        body.is_valid(raise_exception=True)
+        said = dict(body.validated_data)
+        rule = {name: said.pop(name) for name in RuleForm.base_fields if name in said}
+        job = freezing.start_release(self.member, About(**said), Rule.of(self.project, **rule))
         return Response(JobSerializer(job).data, status=202)
 
 
 class ReleaseDetail(ReleaseView, generics.RetrieveAPIView):
-    pass
+    """One release, with what its rule included and left out."""
 
 
+@extend_schema(responses={(200, "application/zip"): bytes})
 class Archive(ReleaseView):
+    """The public archive: the same bytes every time."""
+
     def get(self, request: Request, **kwargs: Any) -> HttpResponse:
         return archive_response(self.get_object())
 
 
+@query_of(SourceForm)
+@extend_schema(responses={200: ChangeSerializer(many=True), 202: JobSerializer})
 class Comparison(ReleaseView):
+    """The posts that differ from another release, by default the one before. 202 at first."""
+
     serializer_class = ChangeSerializer
 
     def get(self, request: Request, **kwargs: Any) -> Response:
         release = self.get_object()
-        changes = compare(earlier_release(release, request.GET), release)
+        job = job_for(comparison_work(earlier_release(release, request.GET), release))
+        if not job.is_done:
+            return Response(JobSerializer(job).data, status=202)
+        changes = job.result
         response = self.get_paginated_response(self.paginate_queryset(changes.pop("posts")))
         response.data |= changes
         return response
 
 
+@extend_schema(request=None)
 class Publication(ReleaseView):
+    """Publish a release on a public page, or withdraw it."""
+
     roles = ADMINS
 
     def post(self, request: Request, action: str, **kwargs: Any) -> Response:
@@ -104,7 +141,10 @@ class Publication(ReleaseView):
         return Response(self.get_serializer(release).data)
 
 
+@query_of(RuleForm)
 class Preview(LatestView):
+    """What a rule would include and leave out. 202 until it is known."""
+
     roles = ADMINS
 
     def work(self) -> Work:
@@ -115,18 +155,26 @@ class Preview(LatestView):
 
 
 class PrivateArchive(LatestView):
+    """A link to a private copy with the texts. 202 until there is one."""
+
     def work(self) -> Work:
         release = get_object_or_404(self.project.releases, pk=self.kwargs["release"])
         return exporting.private_archive_work(release)
 
 
+@query_of(SourceForm)
 class Figures(LatestView):
+    """The data set's figures, with links to their SVG and CSV files. 202 until they are drawn."""
+
     def work(self) -> Work:
         chosen = cleaned(SourceForm(self.project, self.request.GET))
         return exporting.figures_work(self.project, **chosen)
 
 
+@query_of(ExportForm)
 class GoldExport(LatestView):
+    """A link to the gold as a table, with the texts. 202 until there is one."""
+
     def work(self) -> Work:
         chosen = cleaned(ExportForm(self.project, self.request.GET))
         return exporting.gold_table_work(self.project, **chosen)
@@ -136,15 +184,22 @@ class GoldImport(ProjectAPIView):
     serializer_class = GoldUploadSerializer
     parser_classes = [MultiPartParser]
 
+    @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
+        """Import gold. The job's result is the report."""
         job = uploads.start_import(self.member, **self.validated())
         return Response(JobSerializer(job).data, status=202)
 
     def delete(self, request: Request, **kwargs: Any) -> Response:
-        return Response({"removed": remove_gold(self.project)})
+        """Remove all imported gold."""
+        remove_gold(self.project)
+        return Response(status=204)
 
 
+@extend_schema(responses={202: JobSerializer})
 class Verify(ProjectAPIView):
+    """Check an archive against its checksums. The job's result lists the faults."""
+
     roles = RESEARCHERS
     serializer_class = UploadSerializer
     parser_classes = [MultiPartParser]

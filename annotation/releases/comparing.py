@@ -4,6 +4,9 @@ from typing import Any
 
 from annotation.releases.gold import id_order
 from annotation.releases.models import Release
+from kwtweet.jobs.control import Call
+from kwtweet.jobs.latest import Work
+from kwtweet.jobs.models import Job
 from kwtweet.text.normalise import distinct
 
 
@@ -22,6 +25,15 @@ def compare(old: Release, new: Release) -> dict[str, Any]:
         if change != "unchanged":
             changes.append({"id": post, "change": change, "gained": gained, "lost": lost})
     return {"old": old.name, "new": new.name, **counts, "posts": changes}
+
+
+def comparison_work(old: Release, new: Release) -> Work:
+    call = Call(f"{__name__}.comparison_job", {"old": old.pk, "new": new.pk})
+    return Work(new.project, "Compare releases", call, lambda: "frozen")
+
+
+def comparison_job(job: Job, old: int, new: int) -> dict[str, Any]:
+    return compare(job.project.releases.get(pk=old), job.project.releases.get(pk=new))
 
 
 def _difference(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from annotation.projects.models import Project
-from annotation.releases.archive.contents import LICENCES, MAX_CREATORS, MAX_NAME
+from annotation.releases.archive.contents import LICENCES, MAX_CREATORS, MAX_DESCRIPTION, MAX_NAME
 from annotation.releases.rule import MOST, Rule
 from kwtweet.tables import TableFormat
 from kwtweet.web.forms import cleaned
@@ -26,6 +26,11 @@ class RuleForm(forms.Form):
     )
     reviewed_only = forms.BooleanField(label="Only posts that were reviewed", required=False)
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            field.widget.attrs["form"] = "release"  # the preview stands between them
+
     def rule(self, project: Project) -> Rule:
         return Rule.of(project, **{name: v for name, v in cleaned(self).items() if v})
 
@@ -43,7 +48,9 @@ class AboutForm(forms.Form):
         help_text="For the citation, with semicolons between them.",
     )
     description = forms.CharField(
-        max_length=5000, required=False, widget=forms.Textarea({"rows": 3, "dir": "auto"})
+        max_length=MAX_DESCRIPTION,
+        required=False,
+        widget=forms.Textarea({"rows": 3, "dir": "auto"}),
     )
 
 
@@ -63,6 +70,7 @@ class ExportForm(SourceForm):
     kind = forms.TypedChoiceField(
         choices=[(kind, kind) for kind in TableFormat],
         coerce=TableFormat,
+        help_text="jsonl (the default), csv or xlsx.",
         required=False,
         empty_value=TableFormat.JSONL,
     )

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet
 
 from annotation.agreement import reports
+from annotation.corpus.bulk import batches
 from annotation.corpus.models import Post
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from annotation.projects.models import Project
@@ -70,11 +71,11 @@ def project_gold(project: Project, rule: Rule | None = None) -> GoldSet:
 
 def release_gold(release: Release) -> GoldSet:
     """The frozen keywords with today's texts, since a text can be hydrated or removed later."""
-    posts = {post.id: post for post in post_records(release.project.posts.all())}
-    records = [
-        KeywordRecord(posts.get(post_id) or PostRecord(post_id), keywords)
-        for post_id, keywords in release.read("items")
-    ]
+    records = []
+    for batch in map(dict, batches(release.read("items"))):
+        stored = Post.objects.filter(project=release.project_id, external_id__in=batch)
+        posts = {post.id: post for post in post_records(stored)}
+        records += [KeywordRecord(posts.get(i) or PostRecord(i), batch[i]) for i in batch]
     return GoldSet(records, release.language)
 
 

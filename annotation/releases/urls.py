@@ -10,8 +10,8 @@ FILE = "projects/<slug>/jobs/<int:job>/files/<name>"
 
 app_name = "releases"
 urlpatterns = [
-    path("releases/<code>/", public.page, name="public"),
-    path("releases/<code>/download/", public.page, {"wants_archive": True}, "public-download"),
+    path("releases/<slug:code>/", public.page, name="public"),
+    path("releases/<slug:code>/download/", public.page, {"wants_archive": True}, "public-download"),
     path(FILE, results.job_file, name="file"),
     path("projects/<slug>/figures/", figures.figures_page, name="dataset"),
     path(ALL, releases.release_list, name="list"),

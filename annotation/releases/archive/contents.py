@@ -12,6 +12,7 @@ FORMAT = 1
 FOLD_SEED = 0
 MAX_NAME = 100
 MAX_CREATORS = 300
+MAX_DESCRIPTION = 5000
 LICENCES = {
     "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
     "CC-BY-SA-4.0": "https://creativecommons.org/licenses/by-sa/4.0/",
@@ -48,6 +49,8 @@ class About:
         ]:
             if len(text) > most or regex.search(r"[\p{Cc}\p{Cs}]", text):
                 raise InputError(f"A release's {what} is one line of at most {most} characters.")
+        if len(self.description) > MAX_DESCRIPTION or regex.search(r"[\0\p{Cs}]", self.description):
+            raise InputError(f"A description is text of at most {MAX_DESCRIPTION:,} characters.")
         if self.licence and self.licence not in LICENCES:
             raise InputError(unknown("licence", self.licence, LICENCES))
 

@@ -12,7 +12,7 @@ from annotation.projects.models import Project
 from annotation.projects.results import prepared_download, render_latest
 from annotation.releases import exporting, freezing
 from annotation.releases.archive.contents import About
-from annotation.releases.comparing import compare
+from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
 from annotation.releases.forms import AboutForm, RuleForm, SourceForm
 from annotation.releases.models import Release
@@ -95,9 +95,13 @@ def private_archive(request: MemberRequest, project: Project, release: int) -> H
 @project_page(RESEARCHERS)
 def comparison(request: MemberRequest, project: Project, release: int) -> HttpResponse:
     found = get_object_or_404(project.releases, pk=release)
-    changes = compare(earlier_release(found, request.GET), found)
-    context = {"release": found, "changes": changes, "page": paginate(request, changes["posts"])}
-    return render(request, "releases/compare.html", context)
+    old = earlier_release(found, request.GET)
+
+    def context(compared: Latest) -> dict[str, Any]:
+        page = paginate(request, compared.result["posts"] if compared.result else [])
+        return {"old": old, "release": found, "changes": compared.result, "page": page}
+
+    return render_latest(request, "releases/compare.html", comparison_work(old, found), context)
 
 
 @project_page(ADMINS)

@@ -78,7 +78,7 @@ def test_only_a_published_release_is_public(project, admin, posts, client, clien
     assert client.get(urls[0]).status_code == 200
 
 
-def test_two_releases_are_compared(project, admin, posts, client_of, command):
+def test_two_releases_are_compared(project, admin, posts, client_of, command, run_jobs):
     old = create_release(project, "old")
     decisions.rule_on_keyword(admin, posts[1], "correct", "fery", "ferry")
     decisions.rule_on_keyword(admin, posts[1], "correct", "leaves", "Leaves")
@@ -94,6 +94,8 @@ def test_two_releases_are_compared(project, admin, posts, client_of, command):
     assert json.loads(command(*arguments, "--json"))["posts"] == changes
     assert "changed\t2\t+ferry\t-fery" in command(*arguments)
     client = client_of(admin)
+    assert client.get(f"{API}{new.pk}/compare/").status_code == 202
+    run_jobs()
     assert client.get(f"{API}{new.pk}/compare/").json()["results"] == changes
     assert "− <bdi>fery" in client.get(f"{PAGES}{new.pk}/compare/", {"release": old.pk}).text
 

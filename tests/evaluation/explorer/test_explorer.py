@@ -2,12 +2,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import yake
-from tests.annotation.corpus.conftest import naps, networks  # noqa: F401
 
 from annotation.corpus.removal import remove_texts
 from evaluation.explorer.finding import Subject, found, holding, posts_in
 from evaluation.explorer.forms import method_choices
 from kwtweet.jobs.models import Job
+from tests.annotation.corpus.conftest import naps, networks  # noqa: F401
 from tests.support.rows import add_posts
 
 # ruff: noqa: F811 (fixtures)

@@ -1,0 +1,91 @@
+"""Agreement, figures, releases and the explorer, on a really started demo."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import PHONE, assert_usable, create_admin, sign_in
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory, browser):
+    site = Site(tmp_path_factory.mktemp("demo"))
+    try:
+        page = browser.new_page()
+        create_admin(page, site.start("--demo"))
+        page.close()
+        yield site
+    finally:
+        site.stop()
+
+
+@pytest.fixture
+def visit(demo, new_page):
+    def open_page(path, **options):
+        page = new_page(**options)
+        sign_in(page, demo, "admin@example.org")
+        page.goto(f"{demo.url}/projects/demo/{path}")
+        return page
+
+    return open_page
+
+
+def test_from_a_rule_to_a_public_download(visit, new_page):
+    page = visit("releases/new/")
+    page.get_by_label("Votes for a keyword").fill("3")
+    expect(page.get_by_text("No keyword has 3 votes")).to_be_visible()
+    assert_usable(page)
+    page.get_by_label("Name").fill("strict")
+    page.get_by_role("button", name="Create release").click()
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name="Publish").click()
+
+    stranger = new_page(color_scheme="dark", **PHONE)
+    stranger.goto(page.get_by_label("Public link").input_value())
+    expect(stranger.get_by_text("This data set is model-labelled.")).to_be_visible()
+    assert_usable(stranger)
+    with stranger.expect_download() as download:
+        stranger.get_by_role("link", name="Download").click()
+    archive = zipfile.ZipFile(io.BytesIO(Path(download.value.path()).read_bytes()))
+    assert b"at least 3 votes" in archive.read("strict/README.md")
+
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_text("Posts added")).to_be_visible()
+
+
+def test_reports_arrive_and_charts_load(visit):
+    page = visit("agreement/?universe=words", color_scheme="dark", **PHONE)
+    expect(page.get_by_role("region", name="Heat map")).to_contain_text("model-b")
+    assert_usable(page)
+    page.goto(page.url.replace("agreement/?universe=words", "figures/"))
+    expect(page.locator(".figures img")).to_have_count(8)
+    page.wait_for_load_state("networkidle")
+    assert all(page.locator(".figures img").evaluate_all("all => all.map(i => i.naturalWidth)"))
+    assert_usable(page)
+
+
+def test_the_explorer_by_keyboard(visit):
+    page = visit("explorer/")
+    page.get_by_label("Account or hashtag").fill("#StormMarit")
+    page.keyboard.press("Enter")
+    shown = page.locator("[data-post]:visible")
+    first = shown.inner_text()
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("[data-position]")).to_have_text("2")
+    assert shown.inner_text() != first
+    page.keyboard.press("ArrowLeft")
+    assert shown.inner_text() == first
+    assert_usable(page)
+    shown.get_by_role("link").first.click()
+    expect(page.get_by_role("heading", name="Latest posts with")).to_be_visible()
+    page.get_by_role("link", name="Week by week").click()
+    expect(page.get_by_role("heading", name="Week of").first).to_be_visible()
+    page.get_by_role("link", name="Compare methods").click()
+    page.get_by_label("Text", exact=True).fill("Night ferry delayed by fog")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator(".rankings ol")).to_have_count(4)
+    assert_usable(page)
