@@ -60,6 +60,7 @@ class TransferCommand(KWTweetCommand):
 
 def _summary(report: Report, noun: str) -> str:
     counts = {
+        "of them without a text": report.without_text,
         "already there": report.duplicates,
         "given a text": report.updated,
         "rejected": len(report.rejected),

@@ -29,6 +29,7 @@ class Report:
     imported: int
     duplicates: int
     updated: int
+    without_text: int
     rejected: list[Rejected] = field(default_factory=list)
     conflicts: list[Rejected] = field(default_factory=list)
     left_out: dict[str, int] = field(default_factory=dict)
@@ -71,7 +72,7 @@ def run_import(
     if mode.strict and not mode.dry_run:
         trial = run_import(project, readings, open_store, replace(mode, dry_run=True), progress)
         if trial.rejected or trial.conflicts:
-            return replace(trial, imported=0, updated=0)
+            return replace(trial, imported=0, updated=0, without_text=0)
     for reading in readings[1:]:
         next(iter(reading))  # a file that gives nothing stops the import before it starts
     store, done = None, 0
@@ -93,6 +94,7 @@ def run_import(
         imported=store.stored.imported,
         duplicates=store.stored.duplicates,
         updated=store.stored.updated,
+        without_text=store.stored.without_text,
         rejected=sorted(rejected, key=lambda row: (row.file, row.line)),
         conflicts=store.stored.conflicts,
         left_out=dict(sum((reading.left_out for reading in readings), Counter())),

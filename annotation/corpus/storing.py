@@ -34,6 +34,7 @@ class Stored:
     imported: int = 0
     duplicates: int = 0
     updated: int = 0  # posts that gained their text, or had it replaced
+    without_text: int = 0  # of those imported
     conflicts: list[Rejected] = field(default_factory=list)  # duplicates with another text
     rejected: list[Rejected] = field(default_factory=list)
 
@@ -81,6 +82,7 @@ class PostStore:
                 if given.details & ~before.details and not before.differs_from(record.text):
                     with_details.append(record)
         self.stored.updated += len(with_text)
+        self.stored.without_text += sum(not known[record.id].text for record in new)
         if self.dry_run:
             self.stored.imported += len(new)
             self._pretended |= known

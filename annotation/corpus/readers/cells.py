@@ -41,8 +41,12 @@ class Cells:
 
     def post(self, row: Row, line: int) -> PostRecord:
         post = self._post(row, line)
-        if not (post.text or post.network or "version" in row or "text" not in row):
-            raise BadRow("The text is empty.")
+        if post.text or post.network:
+            return post
+        # An id that no network knows is taken without a text only where that is clearly meant.
+        is_meant = row.keys() <= {"id"} or row.keys() & {"version", "is_exact_id", "left_out"}
+        if not (is_meant or self.options.columns.get("text") == ""):
+            raise BadRow("The text is empty." if "text" in row else "There is no text column.")
         return post
 
     def keywords(self, row: Row, line: int) -> KeywordRecord:

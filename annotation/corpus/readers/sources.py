@@ -21,7 +21,7 @@ from kwtweet.errors import InputError
 _DAMAGE = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 # Whole characters in any of the three: pairs of bytes, up to a pair that is ASCII.
-_NOT_ASCII = re.compile(rb"(?=[\x80-\xff])(?:..){32,}?(?<=[\x00-\x7f]{2})|[\x80-\xff].*", re.DOTALL)
+_NOT_ASCII = re.compile(rb"(?=[\x80-\xff])(?:..)+?(?<=[\x00-\x7f]{2})|[\x80-\xff].*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -185,7 +185,7 @@ def _encoding_of(source: Source) -> str:
     from charset_normalizer import from_bytes
 
     # Whole words of accented letters are another alphabet, whose rows then ask for --encoding.
-    encodings = _ENCODINGS[:2] if re.search(rb"[\xc0-\xff]{4}", found[0]) else _ENCODINGS
+    encodings = _ENCODINGS[:2] if re.search(rb"[\xc0-\xff]{5}", sample) else _ENCODINGS
     matches = from_bytes(found[0], cp_isolation=encodings, threshold=math.inf)
     return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
