@@ -77,10 +77,12 @@ def sheet_for(post: AnsweredPost, universe: Universe, language: str) -> Sheet | 
     if universe is Universe.CANDIDATES:
         return Sheet(candidate_phrases(post.text, language), post.answers)
     marks = {
-        annotator: frozenset(word for keyword in keywords for word in _words(keyword) or [keyword])
+        annotator: frozenset(
+            word for keyword in keywords for word in words_of(keyword) or [keyword]
+        )
         for annotator, keywords in post.answers.items()
     }
-    return Sheet(_words(post.text), marks)
+    return Sheet(words_of(post.text), marks)
 
 
 TABLE_HEADER = ("id", "raters", "case", "keyword", "not_keyword")
@@ -97,7 +99,7 @@ def table_rows(
                 yield post.id, raters, case, votes, raters - votes
 
 
-def _words(text: str) -> list[str]:
+def words_of(text: str) -> list[str]:
     if text.isascii() and text.replace(" ", "").isalpha() and text.islower():
         return text.split()  # most keywords, once normalised
     return [word for run in word_runs(text) for word in run]

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotation.agreement import reports
 from annotation.agreement.universes import AnsweredPost, Universe, sheet_for
+from annotation.agreement.wording import counted
 from annotation.projects.models import Project
 from annotation.releases.archive.contents import Item
 from annotation.releases.gold import GoldPost, gold_state, select
@@ -83,18 +84,16 @@ def warnings(summary: dict[str, Any]) -> list[str]:
     found = []
     if whole := summary["whole_posts"]["posts"]:
         found.append(
-            f"A keyword repeats the whole post in {_posts(whole)}, which gives the text away. "
+            f"A keyword repeats the whole post in {counted(whole, 'post')}, which gives the text away. "
             f"Correct it in review: {', '.join(summary['whole_posts']['examples'])}."
         )
     if unhydratable := summary["unhydratable"]["posts"]:
         found.append(
-            f"The ids of {_posts(unhydratable)} cannot be hydrated from any network, "
+            f"The ids of {counted(unhydratable, 'post')} cannot be hydrated from any network, "
             "so others will not be able to fetch the texts."
         )
-    if summary["overridden"]:
-        found.append(
-            f"Imported gold stands in place of the answers to {_posts(summary['overridden'])}."
-        )
+    if overridden := summary["overridden"]:
+        found.append(f"Imported gold stands in place of answers in {counted(overridden, 'post')}.")
     return found
 
 
@@ -109,7 +108,3 @@ def preview_job(job: Job, **rule: Any) -> dict[str, Any]:
 
 def _listed(ids: list[str]) -> dict[str, Any]:
     return {"posts": len(ids), "examples": ids[:EXAMPLES]}
-
-
-def _posts(number: int) -> str:
-    return f"{number:,} post{'s' * (number != 1)}"

@@ -4,10 +4,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from annotation.agreement.universes import AnsweredPost
+from annotation.agreement.universes import AnsweredPost, words_of
 from annotation.projects.models import Project
 from kwtweet.signature import data_hash
-from kwtweet.text.candidates import word_runs
 
 # A shorter text, such as "Good morning", can stand in guidelines by chance.
 _QUOTABLE_WORDS = 4
@@ -18,8 +17,8 @@ def whole_posts(keywords: Iterable[str], text: str) -> list[str]:
     # Splitting is far quicker than tokenising, and rules out nearly every keyword.
     at_least = sum(word.isalpha() and word != "RT" for word in text.split())
     long_enough = [keyword for keyword in keywords if len(keyword.split()) >= at_least]
-    words = _words(text) if long_enough else []
-    return [keyword for keyword in long_enough if words and _words(keyword) == words]
+    words = words_of(text) if long_enough else []
+    return [keyword for keyword in long_enough if words and words_of(keyword) == words]
 
 
 def pseudonyms(posts: Iterable[AnsweredPost], models: set[str]) -> dict[str, str]:
@@ -43,13 +42,9 @@ def pseudonyms(posts: Iterable[AnsweredPost], models: set[str]) -> dict[str, str
 def redact(guidelines: str, project: Project) -> str:
     """Guidelines may give a member's address to write to, or quote a post as an example."""
     for text in project.posts.exclude(text="").values_list("text", flat=True).iterator():
-        if text in guidelines and len(_words(text)) >= _QUOTABLE_WORDS:
+        if text in guidelines and len(words_of(text)) >= _QUOTABLE_WORDS:
             guidelines = guidelines.replace(text, "(post removed)")
     for name, email in project.members.values_list("name", "user__email"):
         if "@" in (address := email or name):
             guidelines = re.sub(re.escape(address), "(address removed)", guidelines, flags=re.I)
     return guidelines
-
-
-def _words(text: str) -> list[str]:
-    return [word for run in word_runs(text) for word in run]

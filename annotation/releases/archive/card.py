@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from annotation.agreement.universes import Universe
+from annotation.agreement.wording import counted, measures
 from annotation.releases.archive.contents import FOLD_SEED, FORMAT, LICENCES, DataSet
 from kwtweet import __version__
 from kwtweet.signature import one_line
@@ -53,7 +54,7 @@ def description(data: DataSet) -> str:
     """The admin's words, and then what a reader must not miss."""
     parts = [
         data.about.description,
-        f"Gold keywords for {_count(len(data.items), 'social media post')}, without the texts.",
+        f"Gold keywords for {counted(len(data.items), 'social media post')}, without the texts.",
     ]
     if data.summary["models"]:
         extent = "partly " if data.summary["people"] or data.summary["imported"] else ""
@@ -105,7 +106,7 @@ def _method(data: DataSet) -> str:
         )
     if summary["imported"]:
         parts.append(
-            f"The gold of {_count(summary['imported'], 'post')} was imported as it is, with no "
+            f"The gold of {counted(summary['imported'], 'post')} was imported as it is, with no "
             "answers behind it. Credit for it belongs to its source."
         )
     if summary["left_out"]:
@@ -117,30 +118,14 @@ def _method(data: DataSet) -> str:
 def _agreement(report: dict[str, Any] | None) -> str:
     if report is None:
         return "Undefined: no post has two answers."
-    kappas = {
-        f"Fleiss' kappa, {row['raters']} raters ({_count(row['posts'], 'post')})": row
-        | {"value": row["kappa"]}
-        for row in report["fleiss"]
-    }
-    measures = (kappas or {"Fleiss' kappa": {"value": None, "reason": report["reason"]}}) | {
-        "Pairwise F1": report["pairwise_f1"],
-        "Krippendorff's alpha (MASI)": report["alpha_masi"],
-    }
-    rows = "".join(f"| {name} | {_estimate(row)} |\n" for name, row in measures.items())
+    rows = "".join(f"| {name} | {value} |\n" for name, value in measures(report).items())
     return (
         "Between the raw answers to the released posts, before review. The posts that were left "
         "out may have had less of it.\n\n"
-        f"| Measure | Value (95% interval) |\n| --- | --- |\n{rows}\n"
+        f"| Measure | Value |\n| --- | --- |\n{rows}\n"
         f"The rows of kappa's table: {Universe.CANDIDATES.explanation} "
         f"Intervals come from resampling posts.\n\n`{one_line(report['signature'])}`"
     )
-
-
-def _estimate(row: dict[str, Any]) -> str:
-    if row["value"] is None:
-        return f"Undefined. {row['reason']}"
-    ends = " ({:.3f} to {:.3f})".format(*row["interval"]) if row["interval"] else ""
-    return f"{row['value']:.3f}{ends}"
 
 
 def _hydration(data: DataSet) -> str:
@@ -160,7 +145,7 @@ def _hydration(data: DataSet) -> str:
         ]
     if unhydratable := summary["unhydratable"]["posts"]:
         parts.append(
-            f"**{_count(unhydratable, 'id')} cannot be hydrated from any network.** "
+            f"**{counted(unhydratable, 'id')} cannot be hydrated from any network.** "
             "Ask the data set's creators for the texts."
         )
     return "\n\n".join(parts)
@@ -186,10 +171,6 @@ def _guidelines(versions: dict[int, str]) -> str:
         for version, text in versions.items()
     )
     return "\n\n".join(quoted) or "The labels were imported, and their guidelines are not recorded."
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _block(code: str, language: str) -> str:

@@ -52,7 +52,7 @@ def test_the_command_splits_by_number_of_raters(posts, command, report, tmp_path
     assert [(row["raters"], row["posts"]) for row in found["fleiss"]] == [(2, 1), (3, 1)]
     assert found["pairwise_f1"]["value"] == pytest.approx(6 / 12)
     printed = command("agreement", "--project", "harbour", "--table", tmp_path / "table.csv")
-    assert "Pairwise F1               0.500" in printed
+    assert "Pairwise F1 0.500 (95% interval" in " ".join(printed.split())
     assert found["signature"]["data"] in printed
     assert "1,3,ferry,3,0" in (tmp_path / "table.csv").read_text()
 

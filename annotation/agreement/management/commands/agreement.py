@@ -1,10 +1,11 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from typer import Option
 
 from annotation.agreement.reports import project_report, project_table, with_names
 from annotation.agreement.universes import Universe
+from annotation.agreement.wording import counted, measures
 from annotation.projects.commands import ProjectOption, open_project
 from kwtweet.commands import JsonOption, KWTweetCommand
 from kwtweet.signature import one_line
@@ -31,34 +32,13 @@ class Command(KWTweetCommand):
             table.write_bytes(project_table(found, universe))
         if report["model_labelled"]:
             self.note(f"{report['model_labelled']:,} of these answers are model-labelled.")
-        if report["fleiss"] and report["posts_without_text"] and universe != Universe.PROPOSED:
-            self.note(f"Kappa leaves out {report['posts_without_text']:,} posts without text.")
+        missing = report["posts_without_text"]
+        if missing and report["fleiss"] and universe != Universe.PROPOSED:
+            self.note(f"Kappa leaves out {counted(missing, 'post')} without text.")
         if as_json:
             self.say_json(with_names(report, found, reveal=True))
-        else:
-            self.say("\n".join(_lines(report, universe)))
-
-
-def _lines(report: dict[str, Any], universe: Universe) -> list[str]:
-    lines = [f"Universe: {universe}. {universe.explanation}", ""]
-    for row in report["fleiss"]:
-        line = _estimate(f"Fleiss' kappa, {row['raters']} raters", row | {"value": row["kappa"]})
-        if row["kappa"] is not None:
-            line += f"  observed {row['observed']:.3f}, expected {row['expected']:.3f}"
-        lines.append(f"{line}  (posts: {row['posts']:,})")
-    if not report["fleiss"]:
-        lines.append(_estimate("Fleiss' kappa", {"value": None, "reason": report["reason"]}))
-    return [
-        *lines,
-        _estimate("Pairwise F1", report["pairwise_f1"]),
-        _estimate("Alpha (MASI)", report["alpha_masi"]),
-        "",
-        one_line(report["signature"]),
-    ]
-
-
-def _estimate(name: str, row: dict[str, Any]) -> str:
-    if row["value"] is None:
-        return f"{name:<25} Undefined. {row['reason']}"
-    ends = "  95% interval {:.3f} to {:.3f}".format(*row["interval"]) if row["interval"] else ""
-    return f"{name:<25}{row['value']: .3f}{ends}"
+            return
+        self.say(f"Universe: {universe}. {universe.explanation}\n\n")
+        for name, value in measures(report).items():
+            self.say(f"{name:<39} {value}")
+        self.say(f"\n{one_line(report['signature'])}")
