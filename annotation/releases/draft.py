@@ -84,12 +84,12 @@ def warnings(summary: dict[str, Any]) -> list[str]:
     found = []
     if whole := summary["whole_posts"]["posts"]:
         found.append(
-            f"A keyword repeats the whole post in {counted(whole, 'post')}, which gives the text away. "
-            f"Correct it in review: {', '.join(summary['whole_posts']['examples'])}."
+            f"A keyword repeats the whole post in {counted(whole, 'post')}, which gives the "
+            f"text away. Correct it in review: {', '.join(summary['whole_posts']['examples'])}."
         )
     if unhydratable := summary["unhydratable"]["posts"]:
         found.append(
-            f"The ids of {counted(unhydratable, 'post')} cannot be hydrated from any network, "
+            f"{counted(unhydratable, 'id')} cannot be hydrated from any network, "
             "so others will not be able to fetch the texts."
         )
     if overridden := summary["overridden"]:

@@ -42,7 +42,8 @@ def store_gold(
     project: Project, gold: GoldSet, overwrite: bool = False, dry_run: bool = False
 ) -> Report:
     """Add the gold, and any post that the project lacks."""
-    report = Report(0, 0, 0, list(gold.rejected), formats={"": "gold"}, is_stored=not dry_run)
+    report = Report(imported=0, duplicates=0, updated=0, without_text=0, is_stored=not dry_run)
+    report.rejected, report.formats = list(gold.rejected), {"": "gold"}
     _take_language(project, gold, report)
     posts = PostStore(project, dry_run=dry_run)
     for batch in batches(gold.records):
@@ -68,7 +69,7 @@ def store_gold(
         report.imported += len(new)
         if not dry_run:
             _write(project, new)
-    report.updated = posts.stored.updated
+    report.updated, report.without_text = posts.stored.updated, posts.stored.without_text
     return report
 
 
