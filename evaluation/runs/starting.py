@@ -12,7 +12,7 @@ from annotation.corpus.files import MAX_UPLOAD, keep_file
 from annotation.corpus.readers.sources import check_size
 from annotation.projects.models import Member, Project
 from annotation.releases.models import Release
-from evaluation.extractors.registry import create, listed_methods
+from evaluation.extractors.registry import create, find_method, listed_methods
 from evaluation.runs.models import MAX_METHOD_NAME, Run
 from evaluation.scoring.settings import Settings, choose_baseline, method_list
 from evaluation.scoring.study import study_methods
@@ -67,7 +67,9 @@ def delete_run(run: Run, member: Member) -> None:
 
 def start_demo_run(project: Project) -> None:
     if release := project.releases.first():
-        start_run(release, Settings(study=True))
+        # Training would double a newcomer's wait.
+        quick = [method for method in study_methods() if not find_method(method).trainable]
+        start_run(release, Settings(quick, study=True))
 
 
 def _upload_name(predictions: UploadedFile, name: str) -> str:

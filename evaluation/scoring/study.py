@@ -33,12 +33,12 @@ def _without(*combinations: str) -> dict[str, str]:
 
 SECTIONS = {
     "ngram-size": Section(
-        "YAKE by n-gram size (Fig. 23)",
+        "YAKE by n-gram size (the thesis's Fig. 23)",
         "n = 2",
         {f"n = {n}": f"{RESCORED}:max_words={n}" for n in SWEEP},
     ),
     "ablations": Section(
-        "YAKE without some of its features (Table 8, Fig. 24)",
+        "YAKE without some of its features (the thesis's Table 8 and Fig. 24)",
         "YAKE",
         _without(
             *SINGLE_FEATURES,
@@ -52,7 +52,7 @@ SECTIONS = {
         ),
     ),
     "casing-ablations": Section(
-        "YAKE without casing (Table 9)",
+        "YAKE without casing (the thesis's Table 9)",
         "YAKE",
         _without(
             "TCase",
@@ -67,7 +67,7 @@ SECTIONS = {
         ),
     ),
     "single-features": Section(
-        "YAKE on one feature alone (Table 10)",
+        "YAKE on one feature alone (the thesis's Table 10)",
         "YAKE",
         {"YAKE": RESCORED}
         | {

@@ -48,7 +48,7 @@ def all_tables(report: Report) -> list[Table]:
 def main_tables(report: Report) -> list[Table]:
     """The table of methods and, for a study, the rest of the thesis's chapter."""
     settings = report.settings
-    suffix = " (Table 11)" if settings.study else ""
+    suffix = " (the thesis's Table 11)" if settings.study else ""
     title = f"Methods, {settings.match} match{suffix}"
     tables = [_comparison("results", title, ranked(report.results), settings.baseline, report)]
     for name, rows in report.sections.items():

@@ -74,7 +74,7 @@ def test_a_project_and_its_release_score_as_the_file_does(command, gold, project
 
 def test_study_writes_its_report_with_no_database(site, gold):
     done = site.run("study", gold, "--output", "out")
-    assert "Methods, exact match (Table 11)" in done.stdout
+    assert "Methods, exact match" in done.stdout
     report = json.loads((site.folder / "out/report.json").read_bytes())
     assert [row["method"] for row in report["results"]] == [each.name for each in listed_methods()]
     assert not site.home.exists()
