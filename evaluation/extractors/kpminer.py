@@ -1,4 +1,4 @@
-"""KP-Miner (El-Beltagy and Rafea 2009): TF-IDF that boosts phrases against single words."""
+"""KP-Miner: TF-IDF that boosts phrases against single words."""
 
 import numpy as np
 from pydantic import Field

@@ -1,4 +1,4 @@
-"""Latent Dirichlet allocation (Blei et al. 2003), by variational updates on all posts at once.
+"""Latent Dirichlet allocation, by variational updates on all posts at once.
 
 scikit-learn's loops over the documents in Python, and alone would cost more than a whole study.
 """

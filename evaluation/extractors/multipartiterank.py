@@ -1,4 +1,4 @@
-"""MultipartiteRank (Boudin 2018): rank phrases across topics, promoting the first of each."""
+"""MultipartiteRank: rank phrases across topics, promoting the first of each."""
 
 import numpy as np
 from pydantic import Field

@@ -1,4 +1,4 @@
-"""PositionRank (Florescu and Caragea 2017): the random jump favours early and frequent words."""
+"""PositionRank: the random jump favours early and frequent words."""
 
 import numpy as np
 from pydantic import Field

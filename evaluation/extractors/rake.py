@@ -1,4 +1,4 @@
-"""RAKE (Rose et al. 2010): phrases between stop words, scored by their words' degrees."""
+"""RAKE: phrases between stop words, scored by their words' degrees."""
 
 from typing import Literal
 

@@ -1,4 +1,4 @@
-"""SingleRank (Wan and Xiao 2008): PageRank over words, weighted by their co-occurrences."""
+"""SingleRank: PageRank over words, weighted by their co-occurrences."""
 
 from evaluation.extractors.graphs import WordGraphExtractor
 

@@ -1,4 +1,4 @@
-"""TextRank (Mihalcea and Tarau 2004): PageRank over neighbouring words, without weights."""
+"""TextRank: PageRank over neighbouring words, without weights."""
 
 from pydantic import Field
 from scipy import sparse

@@ -1,4 +1,4 @@
-"""Topical PageRank (Liu et al. 2010), in the single-walk form of Sterckx et al. (2015).
+"""Topical PageRank, with one walk for all topics.
 
 The random jump favours the words whose topics are those of the post.
 """

@@ -1,4 +1,4 @@
-"""TopicRank (Bougouin et al. 2013): rank a post's topics, and give the first phrase of each."""
+"""TopicRank: rank a post's topics, and give the first phrase of each."""
 
 import numpy as np
 from scipy import sparse

@@ -1,4 +1,4 @@
-"""YAKE (Campos et al. 2020): the library itself, at the thesis's settings."""
+"""YAKE: the library itself, at the thesis's settings."""
 
 from functools import cache
 

@@ -18,6 +18,7 @@ from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.records import GoldSet, Rejected
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases.gold import find_release, project_gold, release_gold
+from annotation.tagging.models import Answer
 from evaluation.extractors.registry import BUILT_IN
 from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.matches import Match
@@ -45,6 +46,8 @@ _LISTED = 10
 
 
 class ExtractorCommand(KWTweetCommand):
+    is_model_labelled = False  # the gold that `choose_gold` chose
+
     def file_options(self, columns: Sequence[str] | None, **others: object) -> ReadOptions:
         # These are not used here, so an ambiguous one must not stop the command.
         return read_options(["created_at=", "followers=", *(columns or [])], **others)
@@ -68,7 +71,13 @@ class ExtractorCommand(KWTweetCommand):
         if path or not project:
             raise InputError("Give either a gold file, or --project and perhaps --release.")
         found = open_project(project)
-        return release_gold(find_release(found, release)) if release else project_gold(found)
+        if release:
+            frozen = find_release(found, release)
+            self.is_model_labelled = frozen.is_model_labelled
+            return release_gold(frozen)
+        answers = Answer.objects.counted(found)
+        self.is_model_labelled = answers.filter(member__is_model=True).exists()
+        return project_gold(found)
 
 
 class ScoringCommand(ExtractorCommand):
@@ -129,6 +138,7 @@ class ScoringCommand(ExtractorCommand):
         if output:
             output.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
         report = _run(experiment, workers)
+        report.posts.is_model_labelled = self.is_model_labelled
         for warning in report.warnings:
             self.note(warning)
         if output:

@@ -39,7 +39,7 @@ def start_run(
         settings,
         methods=methods,
         language=language,
-        spacy_model=getattr(site, "SPACY_MODELS", {}).get(language, ""),
+        spacy_model=site.SPACY_MODELS.get(language, ""),
     )
     project = release.project
     upload = keep_file(project, str(predictions.name), predictions).pk if predictions else None

@@ -30,6 +30,7 @@ def _data(report: Report) -> list[str]:
         "in the text."
         if posts.gold_keywords
         else "",
+        "Some or all of the gold keywords are model-labelled." if posts.is_model_labelled else "",
     ]
 
 

@@ -45,6 +45,7 @@ class Coverage(BaseModel):
     # Of the scored posts that have a text.
     gold_keywords: int
     absent_from_text: int
+    is_model_labelled: bool = False  # some of the gold came from a model
 
     @property
     def absent_share(self) -> float | None:
@@ -52,6 +53,8 @@ class Coverage(BaseModel):
 
     def __str__(self) -> str:
         scored = f"Posts scored: {self.scored:,} of {self.total:,}."
+        if self.is_model_labelled:
+            scored += " The gold is model-labelled."
         if self.absent_share is None:
             return scored
         return f"{scored} Gold keywords absent from the text: {self.absent_share:.1%}."

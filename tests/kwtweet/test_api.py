@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import pytest
 
 from kwtweet import api
 from kwtweet.errors import InputError
+from tests.support.data import ROOT
 from tests.support.gold import ROWS
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -215,3 +217,12 @@ def test_the_latex_compiles(study):
     done = subprocess.run(command, cwd=folder, capture_output=True, check=False)
     assert done.returncode == 0, done.stdout[-1500:]
     assert (folder / "report.pdf").stat().st_size > 10_000
+
+
+def test_the_guides_examples_run():
+    names = {}
+    guide = (ROOT / "docs/evaluating.md").read_text("utf-8")
+    for example in re.findall(r"```python\n(.*?)```", guide, re.DOTALL):
+        exec(example, names)
+    assert [row.method for row in names["report"].results] == ["yake", "every word"]
+    assert api.extract(["a ferry strike"], names["Longest"](least=6)) == [[("strike", 6)]]

@@ -78,17 +78,13 @@ def test_pagerank_of_two_blocks_is_networkxs_of_each():
     assert ours == pytest.approx(expected, abs=1e-6)
 
 
-def test_rake_gives_the_scores_of_its_paper():
-    abstract = (
-        "Compatibility of systems of linear constraints over the set of natural numbers. Criteria "
-        "of compatibility of a system of linear Diophantine equations, strict inequations, and "
-        "nonstrict inequations are considered. Upper bounds for components of a minimal set of "
-        "solutions and algorithms of construction of minimal generating sets of solutions."
-    )
-    scores = dict(create("rake").extract(Batch([abstract]), 20)[0])
-    assert scores["linear Diophantine equations"] == 8.5
-    assert scores["linear constraints"] == 4.5
-    assert scores["natural numbers"] == scores["strict inequations"] == 4
+def test_rake_sums_each_words_degree_over_its_frequency():
+    # "ferry" has degree 3 + 2 + 1 in three phrases, and "strike" 3 + 1 in two.
+    batch = Batch(["Harbour ferry strike and ferry tickets: the strike of the ferry"])
+    assert create("rake").extract(batch, 10) == [
+        [("Harbour ferry strike", 3 + 2 + 2), ("ferry tickets", 2 + 2), ("strike", 2), ("ferry", 2)]
+    ]
+    assert create("rake:metric=degree").extract(batch, 1) == [[("Harbour ferry strike", 3 + 6 + 4)]]
 
 
 def test_rake_joins_phrases_that_adjoin_twice():

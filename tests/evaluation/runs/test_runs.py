@@ -9,11 +9,13 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.corpus.readers import read_gold
 from annotation.corpus.removal import remove_texts
+from annotation.demo.loading import load_demo
 from annotation.releases.freezing import create_release
 from annotation.releases.importing import store_gold
 from evaluation.runs import predictions
 from evaluation.runs.models import Prediction, Run
 from evaluation.runs.starting import start_run
+from evaluation.scoring.paragraph import methods_paragraph
 from evaluation.scoring.settings import Settings
 from kwtweet import api
 from kwtweet.jobs.models import Job
@@ -196,6 +198,13 @@ def test_a_bad_upload_fails_with_its_line(client, release, run_jobs):
     client.post(CALLS, {"predictions": bad}, format="multipart")
     run_jobs()
     assert "mine.jsonl, line 2" in Run.objects.get().job.error
+
+
+def test_the_demo_comes_with_a_study_that_says_its_gold_is_model_labelled(db, run_jobs, command):
+    demo = load_demo()
+    run_jobs()
+    assert "are model-labelled" in methods_paragraph(demo.runs.get().report)
+    assert "is model-labelled" in command("evaluate", "--project", "demo", "--methods", "users")
 
 
 def test_without_a_release_the_pages_say_what_to_do(client):
