@@ -25,8 +25,10 @@ class Method:
     package: str = ""  # of a plug-in
 
 
-def _own(name: str, target: str, summary: str, **traits: bool) -> Method:
-    return Method(name, f"evaluation.extractors.{target}", summary, **traits)
+def _own(
+    name: str, target: str, summary: str, trainable: bool = False, listed: bool = True
+) -> Method:
+    return Method(name, f"evaluation.extractors.{target}", summary, trainable, listed)
 
 
 BUILT_IN = [
