@@ -5,7 +5,6 @@ PART is `quality` or `speed`. Both run by default.
 
 import hashlib
 import json
-import resource
 import subprocess
 import sys
 import tempfile
@@ -14,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from annotation.corpus.readers import read_gold
-from benchmarks.common import peer_environment, print_table, real_tweets
+from benchmarks.common import cpu_seconds, peer_environment, print_table, real_tweets
 from evaluation.extractors.learned import Learned
 from evaluation.extractors.learned.saving import save
 from evaluation.learning.curve import Training, join_folds, mean_of
@@ -28,17 +27,19 @@ SETS = {"kwtweet": None, "mturk": None, "marujo": 1}
 TWEETS = 30_000
 REPEATS = 3
 
-# Whole programs, so that imports and dictionaries are timed too. Each gets a file of texts.
-READ = "import json, sys; texts = json.load(open(sys.argv[1]))\n"
-OURS = READ + "from kwtweet.api import extract; extract(texts, {!r}, model={!r})"
-YAKE = READ + (
-    "import yake; extractor = yake.KeywordExtractor(n=2, dedup_lim=1, top=10)\n"
-    "[extractor.extract_keywords(text) for text in texts]"
-)
-YAKE_RUST = READ + (
-    "from yake_rust import Yake\n"
-    "extractor = Yake(language='en', ngrams=2, remove_duplicates=False)\n"
-    "[extractor.get_n_best(text, n=10) for text in texts]"
+# Each method runs in a new process, so that no cache is warm.
+PROGRAM = """
+import json, sys, time
+texts = json.load(open(sys.argv[1]))
+{}
+start = time.process_time()
+found = {}
+print(time.process_time() - start, time.process_time())
+"""
+OURS = "from kwtweet.api import extract"
+YAKE = "import yake; extractor = yake.KeywordExtractor(n=2, dedup_lim=1, top=10)"
+YAKE_RUST = (
+    "import yake_rust; extractor = yake_rust.Yake(language='en', ngrams=2, remove_duplicates=False)"
 )
 
 
@@ -114,48 +115,52 @@ def across(source, trainings):
         yield shown(mean_of(score_posts(keywords, target.gold)[:, AP]))
 
 
-def program_seconds(python, code, *arguments, repeats=REPEATS):
-    def spent():
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    times = []
-    for _ in range(repeats):
-        start = spent()
-        subprocess.run([python, "-c", code, *arguments], check=True)
-        times.append(spent() - start)
-    return min(times)
+def seconds(python, setup, work, texts):
+    """CPU time of the work, and of the whole process with its imports."""
+    command = [python, "-c", PROGRAM.format(setup, work), texts]
+    return [float(time) for time in subprocess.check_output(command).split()]
 
 
 def speed():
     rust = peer_environment("yake-rust", "yake-rust==1.2.1") / "python"
+    training = Training(gold_of("mturk"), Settings(["learned"]))
+    print(f"Training on mturk's 2,000 posts: {cpu_seconds(training.train):.1f} CPU s\n")
     with tempfile.TemporaryDirectory() as folder:
         model, many, one = (Path(folder, name) for name in ("model", "many", "one"))
+        model.write_bytes(save(training.train()))
         texts = [text for _, text in real_tweets(TWEETS)]
         many.write_text(json.dumps(texts))
         one.write_text(json.dumps(texts[:1]))
-        train = ["train", RESEARCH_DATA / "mturk/gold.jsonl", "--output", model]
-        training = program_seconds(sys.executable, "import kwtweet.cli as c; c.main()", *train)
         programs = {
-            "yake": (sys.executable, YAKE),
-            "yake-rust": (rust, YAKE_RUST),
-            "tweet": (sys.executable, OURS.format("tweet", None)),
-            "learned": (sys.executable, OURS.format("learned", str(model))),
+            "yake": (sys.executable, YAKE, "list(map(extractor.extract_keywords, texts))"),
+            "yake-rust": (rust, YAKE_RUST, "[extractor.get_n_best(text, n=10) for text in texts]"),
+            "tweet": (sys.executable, OURS, "extract(texts)"),
+            "learned": (sys.executable, OURS, f"extract(texts, 'learned', model={str(model)!r})"),
         }
-        times = {name: program_seconds(*program, many) for name, program in programs.items()}
-        print_table(
-            ["Method", f"CPU s, {TWEETS:,} tweets", "× yake", "× yake-rust", "CPU s, one tweet"],
-            [
-                [
-                    name,
-                    f"{seconds:.1f}",
-                    f"{times['yake'] / seconds:.1f}",
-                    f"{times['yake-rust'] / seconds:.1f}",
-                    f"{program_seconds(*programs[name], one):.2f}",
-                ]
-                for name, seconds in times.items()
-            ],
-        )
-    print(f"`kwtweet train` on mturk's 2,000 posts: {training:.1f} CPU s")
+        # In turns, so that a busy spell of the machine does not fall on one method.
+        rounds = [
+            [[*seconds(*program, many), seconds(*program, one)[1]] for program in programs.values()]
+            for _ in range(REPEATS)
+        ]
+    times = np.min(rounds, axis=0)
+    print_table(
+        ["Method", f"{TWEETS:,} tweets", "With imports", "One tweet, with imports"],
+        [
+            [name, *(f"{time:.2f} s" for time in row)]
+            for name, row in zip(programs, times, strict=True)
+        ],
+    )
+    yake, yake_rust, tweet, learned = times[:, :2]
+    print_table(
+        ["Times as fast", f"{TWEETS:,} tweets", "With imports"],
+        [
+            [name, *(f"{ratio:.1f}" for ratio in ratios)]
+            for name, ratios in (
+                ("tweet / yake-rust", yake_rust / tweet),
+                ("learned / yake", yake / learned),
+            )
+        ],
+    )
 
 
 if __name__ == "__main__":

@@ -1,13 +1,16 @@
 """All that can be known of a token without its context."""
 
+import gzip
+from collections.abc import Callable
 from enum import IntEnum
-from functools import cache
+from functools import cache, lru_cache
 from hashlib import blake2b
-from math import log10
+from importlib.metadata import distribution
+from pathlib import Path
 from typing import NamedTuple
 
+import msgpack
 import regex
-import wordfreq
 
 from evaluation.extractors.tweet.tags import Tag, english_tag, tag_by_shape
 from kwtweet.text.languages import stop_words
@@ -16,6 +19,7 @@ from kwtweet.text.tokens import is_handle, is_hashtag, is_link, is_word
 
 FUNCTION_WORD_ZIPF = 6  # one word in a thousand
 _WORDFREQ_NAMES = {"no": "nb", "hr": "sh"}
+_REMEMBERED = 1 << 15  # tokens, so that a stream of small batches reads the common ones once
 _SHORTEST_PART, _LONGEST_PART = 3, 20
 # Digits stay with a capital letter or an acronym before them: #G20Summit, #COVID19.
 _HUMPS = regex.compile(r"\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
@@ -54,12 +58,18 @@ _LINK, _REPOST = Word("", Tag.LINK), Word("", Tag.REPOST)
 _FULL_STOP, _MARK = Word("", Tag.FULL_STOP), Word("", Tag.MARK)
 
 
+@lru_cache(_REMEMBERED)
 def word_key(form: str) -> int:
     """The same number on every machine, so that a saved model can hold it in place of the word."""
     return int.from_bytes(blake2b(form.encode(errors="replace"), digest_size=8).digest()) | 1
 
 
-class Dictionary:
+@cache
+def token_reader(language: str) -> Callable[[str], list[Word]]:
+    return lru_cache(_REMEMBERED)(_Dictionary(language).read)
+
+
+class _Dictionary:
     def __init__(self, language: str) -> None:
         self.is_english = language == "en"
         self.stops = stop_words(language)
@@ -67,9 +77,9 @@ class Dictionary:
 
     def read(self, token: str) -> list[Word]:
         """A token's words. Where it can be read in two ways, a gap lies between the readings."""
+        if not token.isalnum() and is_link(token):
+            return [_LINK]
         if not is_word(token):
-            if is_link(token):
-                return [_LINK]
             return [_REPOST if token == "RT" else _FULL_STOP if token in ".!?…:。¿¡" else _MARK]
         if is_handle(token):
             return [Word(token, Tag.HANDLE, word_key(normalise(token[1:])), letters=len(token))]
@@ -135,10 +145,12 @@ def _shape(spelling: str) -> Shape:
     return Shape.TITLE if spelling[0].isupper() else Shape.MIXED
 
 
-@cache
 def _zipf_values(language: str) -> dict[str, float]:
-    name = _WORDFREQ_NAMES.get(language, language)
-    if name not in wordfreq.available_languages("small"):
+    """wordfreq's short list, if it has one. Read as data, because it is slow to import."""
+    name = f"wordfreq/data/small_{_WORDFREQ_NAMES.get(language, language)}.msgpack.gz"
+    path = Path(str(distribution("wordfreq").locate_file(name)))
+    if not path.exists():
         return {}
-    shares = wordfreq.get_frequency_dict(name, "small")
-    return {word: 9 + log10(share) for word, share in shares.items()}
+    # After a header, the nth band holds the words that are n centibels rarer than all words.
+    _, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))
+    return {word: 9 - rarity / 100 for rarity, band in enumerate(bands) for word in band}

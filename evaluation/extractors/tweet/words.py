@@ -1,6 +1,8 @@
 """A batch's words as columns. Python looks at each distinct token once; numpy does the rest."""
 
-from collections.abc import Callable, Sequence
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
@@ -8,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.extractors.batch import Batch
-from evaluation.extractors.tweet.dictionary import GAP, Dictionary, Role, Shape, Word
+from evaluation.extractors.tweet.dictionary import GAP, Role, Shape, Word, token_reader
 from evaluation.extractors.tweet.tags import NOUNS, Tag
 from kwtweet.text.normalise import decode_entities
 from kwtweet.text.tokens import tokenise
@@ -20,9 +22,23 @@ SHOUTED_SHARE = 0.8
 LONGEST_ACRONYM = 3
 
 
+@contextmanager
+def without_collector() -> Iterator[None]:
+    """For making many small objects that form no cycles. It saves a sixth of the time."""
+    if not gc.isenabled():  # whoever turned it off will turn it on
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 class Words:
     """Every post's words in a row, with a gap after each post."""
 
+    @without_collector()
     def __init__(self, batch: Batch) -> None:
         self.distinct, self.number, bounds = _number_words(batch)
         self.posts = len(batch.texts)
@@ -116,7 +132,7 @@ class _Memo(dict[str, list[int]]):
 
 def _number_words(batch: Batch) -> tuple[list[Word], Column, list[int]]:
     """The distinct words, the texts as a row of their numbers, and each text's bounds in it."""
-    read = Dictionary(batch.language).read
+    read = token_reader(batch.language)
     numbers = {GAP: 0}
     of_token = _Memo(lambda token: [numbers.setdefault(word, len(numbers)) for word in read(token)])
     # No token holds white space, so each distinct piece between spaces is tokenised only once.
