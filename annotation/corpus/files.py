@@ -24,7 +24,7 @@ GONE = (
 
 
 def keep_file(project: Project, name: str, content: IO[bytes]) -> StoredFile:
-    discard(StoredFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR))
+    _discard_old()
     stored = project.stored_files.create(name=read_name(name[-200:], "file's name"))
     for number, chunk in enumerate(iter(lambda: content.read(CHUNK), b"")):
         stored.chunks.create(number=number, content=chunk)
@@ -34,6 +34,7 @@ def keep_file(project: Project, name: str, content: IO[bytes]) -> StoredFile:
 
 
 def find_file(project: Project, pk: int) -> StoredFile:
+    _discard_old()
     if stored := project.stored_files.filter(pk=pk).first():
         return stored
     raise NotFound(GONE)
@@ -47,6 +48,12 @@ def discard(files: QuerySet[StoredFile]) -> None:
     for chunk in list(FileChunk.objects.filter(file__in=files).values_list("pk", flat=True)):
         FileChunk.objects.filter(pk=chunk).delete()
     files.delete()
+
+
+def _discard_old() -> None:
+    old = StoredFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    if old.exists():
+        discard(old)
 
 
 class _Chunks(io.RawIOBase):

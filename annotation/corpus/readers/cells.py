@@ -96,12 +96,13 @@ class Cells:
             created_at,
             _language(row["language"]) if "language" in row else "",
             _is_repost(row) or (not is_ours and text.startswith("RT @")),
-            network,
+            ids.network_of(post_id, created_at) if network is None else network,
             self.part.name,
             line,
         )
 
-    def _identify(self, row: Row, is_ours: bool) -> tuple[str, str]:
+    def _identify(self, row: Row, is_ours: bool) -> tuple[str, str | None]:
+        """The id, and its network if the row says which."""
         value: Any = row.get("id")
         stated = row.get("network")
         linked = ids.in_link(row["url"]) if "url" in row else None
@@ -121,7 +122,7 @@ class Cells:
             return inside
         if isinstance(stated, str) and (_NETWORK.fullmatch(stated) or (is_ours and not stated)):
             return post_id, stated
-        return post_id, linked[1] if linked and linked[0] == post_id else ids.network_of(post_id)
+        return post_id, linked[1] if linked and linked[0] == post_id else None
 
     def _column(self, field: str) -> Iterator[Any]:
         with suppress(Damaged):

@@ -17,6 +17,7 @@ _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 _X_STYLE = re.compile(r"\w{3} ([A-Z][a-z]{2}) (\d\d) (\d\d:\d\d:\d\d) ([+-]\d{4}|[A-Z]+) (\d{4})")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)[./-] ?(\d\d?)[./-] ?(?:\d{4}|\d\d)(?![\d:])")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:[eE]\+?\d+)?")
+_IN_REGION = re.compile(r"(.+) ([A-Z][a-z]+/[A-Z][\w/-]+)")
 _NAMED_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)|\s*\([\w ]+\)$")
 # Hours from UTC. Names that several countries use, such as IST and CST, need --timezone.
 _ZONES = {
@@ -44,7 +45,7 @@ class Dates:
             return (moment if moment.tzinfo else moment.replace(tzinfo=self.zone)).astimezone(UTC)
         except InputError:
             raise
-        except (ArithmeticError, OSError, TypeError, ValueError):
+        except (ArithmeticError, LookupError, OSError, TypeError, ValueError):
             raise BadRow(
                 f"{shown(value)} is not a date. Write it like 2024-01-31 14:05, or leave dates "
                 "out with --column created_at="
@@ -70,6 +71,8 @@ class Dates:
             return datetime.fromisoformat(iso).replace(tzinfo=self._named_zone(zone, None))
         if _NUMBER.fullmatch(text) and not (len(text) in (8, 14) and text[:2] == "20"):
             return _from_number(float(text.replace(",", ".")))
+        if found := _IN_REGION.fullmatch(text):
+            return self._spelled(found[1]).replace(tzinfo=ZoneInfo(found[2]))
         return self._spelled(text)
 
     def _spelled(self, text: str) -> datetime:

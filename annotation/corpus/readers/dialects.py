@@ -1,7 +1,7 @@
 """What the tables of particular tools need beyond their column names."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from datetime import datetime
 
 from annotation.corpus.readers.columns import ANSWERS, Kind
@@ -42,11 +42,16 @@ def _date_and_time(row: Row) -> Row:
     """Twint and many spreadsheets keep the day, the time and the zone apart."""
     day = row["day"].date() if isinstance(row["day"], datetime) else row["day"]
     if day and ":" not in str(day) and ":" in str(row["time"]):
-        zone = str(row.get("zone") or "").strip()
-        with suppress(ValueError):
-            zone = f"{int(float(zone)):+05}"  # a spreadsheet turns +0100 into 100
-        row["created_at"] = f"{day} {row['time']} {zone if len(zone) <= 6 else ''}".strip()
+        row["created_at"] = f"{day} {row['time']} {_zone(str(row.get('zone') or ''))}".strip()
     return row
+
+
+def _zone(cell: str) -> str:
+    """A spreadsheet turns +0100 into 100, and Windows spells PDT out."""
+    if number := re.fullmatch(r"([+-]?[0-9]{1,4})(?:\.0)?", cell.strip()):
+        offset = int(number[1])
+        return f"{offset * 100 if abs(offset) <= 14 else offset:+05}"
+    return "".join(word[0] for word in cell.split()) if cell.endswith(" Time") else cell
 
 
 def _twarc(row: Row) -> Row:

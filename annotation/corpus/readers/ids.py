@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
@@ -13,6 +14,8 @@ BLUESKY = "bluesky"
 MASTODON = "mastodon"
 
 SPREADSHEET_DIGITS = 15
+_X_EPOCH = 1_288_834_975
+_YEAR = 365 * 86_400
 
 _X_LINK = re.compile(
     r"(?:https?://)?(?:\w+\.)?(?:twitter|x)\.com/(?:i/web|\w+)/status(?:es)?/([0-9]+)(?:[/?#]\S*)?"
@@ -84,11 +87,17 @@ def in_link(link: Any) -> tuple[str, str] | None:
     return (link, BLUESKY) if _BLUESKY_URI.fullmatch(link) else None
 
 
-def network_of(post_id: str) -> str:
-    """Where an id of this shape comes from, when nothing else says."""
-    if post_id.isdigit():
-        return X if 15 <= len(post_id) <= 19 else ""
-    return BLUESKY if _BLUESKY_URI.fullmatch(post_id) else ""
+def network_of(post_id: str, created_at: datetime | None = None) -> str:
+    """Where an id of this shape comes from, when nothing else says.
+
+    X's ids hold their time. Another network's post must not pass for one that X has deleted.
+    """
+    if not post_id.isdecimal():
+        return BLUESKY if _BLUESKY_URI.fullmatch(post_id) else ""
+    if not 15 <= len(post_id) <= 19:
+        return ""
+    minted = (int(post_id) >> 22) / 1000 + _X_EPOCH
+    return X if not created_at or abs(created_at.timestamp() - minted) < _YEAR else ""
 
 
 def looks_like_id(text: str) -> bool:

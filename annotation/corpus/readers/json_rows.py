@@ -57,9 +57,9 @@ class JsonRows:
         self.layout = layout
         self._plan = lru_cache(maxsize=256)(self._make_plan)
 
-    def rows(self, value: Any) -> Iterable[Row]:
+    def rows(self, value: Any, depth: int = 0) -> Iterable[Row]:
         try:
-            return list(self._rows(value, 0))
+            return list(self._rows(value, depth))
         except InputError as error:
             return [{"problem": str(error)}]
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
@@ -87,7 +87,7 @@ class JsonRows:
             yield {"problem": value.reason}
         elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
             for item in value:
-                yield from self._rows(item, depth + 1)
+                yield from self.rows(item, depth + 1)
         elif self.kind is POSTS and type(value) in (int, str) and looks_like_id(str(value)):
             yield {"url": value} if in_link(value) else {"id": value, "network": X}
         elif self.kind is POSTS and isinstance(value, str):

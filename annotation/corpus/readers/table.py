@@ -79,7 +79,6 @@ def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> 
     names = layout.header = [readable(name).strip() for name in header.names]
     places = columns.assign(names, kind, options.columns)
     layout.columns = {field: names[at] for field, at in places.items() if field in columns.FIELDS}
-    numbered = [] if "keywords" in places else columns.numbered_keywords(names)
     if not is_enough(names, places, kind, options.columns):
         raise InputError(
             columns.lacking(names, kind)
@@ -87,8 +86,17 @@ def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> 
             + (" If each line is a post, use --plain-text." if kind is POSTS else "")
         )
     adjust = dialects.adjustments(names, places, kind, layout)
-    width, fields = len(names), list(places.items())
-    for line, cells in chain(head[header.rows_above_data :], grid):
+    rows = _named(chain(head[header.rows_above_data :], grid), header, places, adjust)
+    is_one_a_row = columns.squash(layout.columns.get("keywords", "")) in ("keyword", "keyphrase")
+    return _gathered(rows) if is_one_a_row and kind is not POSTS else rows
+
+
+def _named(
+    grid: Grid, header: Header, places: Mapping[str, int], adjust: list[dialects.Adjustment]
+) -> NumberedRows:
+    width, fields = len(header.names), list(places.items())
+    numbered = [] if "keywords" in places else columns.numbered_keywords(header.names)
+    for line, cells in grid:
         if isinstance(cells, str):
             yield line, {"problem": cells}
         elif _is_empty(cells) or cells == header.names:  # files joined end to end repeat it
@@ -106,6 +114,18 @@ def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> 
             for adjustment in adjust:
                 row = adjustment(row)
             yield line, row
+
+
+def _gathered(rows: NumberedRows) -> NumberedRows:
+    """With one keyword a row, the rows of one post and annotator make one list."""
+    groups: dict[object, list[tuple[int, Row]]] = {}
+    for line, row in rows:
+        key = tuple(row.get(field) for field in ("id", "url", "text", "annotator"))
+        groups.setdefault(key if "keywords" in row else line, []).append((line, row))
+    for (line, row), *others in groups.values():
+        if others:
+            row["keywords"] = [row["keywords"], *(other["keywords"] for _, other in others)]
+        yield line, row
 
 
 def is_enough(

@@ -15,6 +15,7 @@ from annotation.corpus.importing import Mode, import_posts
 from annotation.corpus.removal import posts_named, remove_texts
 from annotation.projects.catalogue import find_or_create_project
 from annotation.projects.commands import ProjectOption, open_project
+from annotation.projects.log import record_command
 from annotation.projects.models import Project
 from annotation.releases.gold import releases_holding
 from kwtweet.commands import JsonOption
@@ -159,6 +160,7 @@ class Command(TransferCommand):
         """Remove posts' texts for good, keeping their ids and answers."""
         found = open_project(project)
         removed = remove_texts(found, posts_named(found, posts or [], author))
+        record_command(found, "corpus:remove", posts=len(removed))
         releases = self._releases_holding(found, removed)
         if as_json:
             self.say_json({"removed": removed, "releases": releases})

@@ -123,6 +123,11 @@ def test_label_studio_exports():
     assert answers(rows, "") == [(ID, "1", ["Ferry"]), (ID, "1", ["a", "b"])]
 
 
+def test_answers_with_one_keyword_a_row():
+    table = "id,annotator,Keyword\n1,ann,a\n1,bob,b\n1,ann,c"
+    assert answers(table, "a.csv") == [("1", "ann", ["a", "c"]), ("1", "bob", ["b"])]
+
+
 def test_an_answer_needs_an_annotator_and_keywords():
     content = '{"id": "1", "keywords": []}\n{"id": "2", "annotator": "a", "keywords": null}'
     records, rejected = read(content, "a.jsonl", read_answers, annotator="ann")

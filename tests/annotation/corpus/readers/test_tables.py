@@ -89,6 +89,13 @@ def test_local_times_take_the_stated_zone():
     assert [post.created_at for post in posts(table, timezone="Asia/Kolkata")] == [WHEN, WHEN]
 
 
+@pytest.mark.parametrize(
+    "zone", ["-0700", "-700", "-7", "Pacific Daylight Time", "America/Phoenix"]
+)
+def test_a_zone_in_its_own_column(zone):
+    assert posts(f"text,date,time,timezone\na,2018-08-21,16:12:00,{zone}")[0].created_at == WHEN
+
+
 def test_follower_counts():
     table = "text;followers\n" + "\n".join(
         f"a;{n}" for n in ("12000", "12,000", "12.000", "1.2e4", "12K", "n/a")
@@ -146,6 +153,11 @@ def test_a_ruined_id_is_never_taken(content):
 def test_ids_that_only_look_ruined_are_kept():
     assert len(posts(f"id,text\n1028060000012340000,a\n{ID},b\n12e45,c")) == 3
     assert posts(workbook([["id", "text"], [12, 34]]))[0] == PostRecord("12", "34")
+
+
+def test_a_long_number_is_from_x_only_if_its_time_fits():
+    table = f"id,text,date\n{ID},a,2018-08-10\n112535588044800007,b,2024-05-31"
+    assert [post.network for post in posts(table)] == ["x", ""]
 
 
 def test_an_id_comes_from_the_link_or_else_the_content():
