@@ -5,20 +5,22 @@ import socket
 import sys
 
 
-def _is_local(host):
+def _address(host):
     host = host.decode() if isinstance(host, bytes) else host
     try:
-        return ipaddress.ip_address(host).is_loopback
+        return ipaddress.ip_address("127.0.0.1" if host in (None, "localhost") else host)
     except ValueError:
-        return host in (None, "localhost")
+        return None
 
 
 def _refuse_other_hosts(event, arguments):
-    if event in ("socket.getaddrinfo", "socket.gethostbyname") and not _is_local(arguments[0]):
+    # Looking up a numeric address only parses it.
+    if event in ("socket.getaddrinfo", "socket.gethostbyname") and not _address(arguments[0]):
         raise socket.gaierror(socket.EAI_NONAME, "Tests look up no other host")
-    is_internet = event == "socket.connect" and isinstance(arguments[1], tuple)
-    if is_internet and not _is_local(arguments[1][0]):
-        raise ConnectionRefusedError("Tests connect to no other host")
+    if event == "socket.connect" and isinstance(arguments[1], tuple):
+        address = _address(arguments[1][0])
+        if not (address and address.is_loopback):
+            raise ConnectionRefusedError("Tests connect to no other host")
 
 
 sys.addaudithook(_refuse_other_hosts)
