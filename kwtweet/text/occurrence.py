@@ -2,8 +2,13 @@
 
 from collections.abc import Iterable
 
+import regex
+
 from kwtweet.text.normalise import decode_entities, normalise
 from kwtweet.text.tokens import tokenise
+
+# In these scripts, any run of letters can be a word.
+_UNSPACED_LETTER = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}])")
 
 
 def absent_keywords(keywords: Iterable[str], text: str) -> list[str]:
@@ -15,4 +20,5 @@ def absent_keywords(keywords: Iterable[str], text: str) -> list[str]:
 def _spaced(text: str) -> str:
     forms = filter(None, map(normalise, tokenise(decode_entities(text))))
     # "Kenya's" holds the keyword "Kenya".
-    return f" {' '.join(forms)} ".replace("'s ", " 's ")
+    spaced = f" {' '.join(forms)} ".replace("'s ", " 's ")
+    return _UNSPACED_LETTER.sub(r" \1 ", spaced).replace("  ", " ")

@@ -45,6 +45,7 @@ def test_a_keyword_is_present_only_as_whole_tokens():
     text = "Kenya's #Supreme Court &amp; the U.S. vote"
     keywords = ["kenya", "supreme court", "U.S.", "preme", "court vote"]
     assert absent_keywords(keywords, text) == ["preme", "court vote"]
+    assert absent_keywords(["图书馆", "馆图", "Wi-Fi"], "图书馆新增Wi-Fi") == ["馆图"]
 
 
 def test_every_language_has_a_readable_stop_list():
