@@ -20,7 +20,12 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
-    app.conf.broker_transport_options = {"socket_connect_timeout": 2, "max_retries": 0}
+    app.conf.broker_transport_options = {
+        "socket_connect_timeout": 2,
+        "max_retries": 0,
+        # Job rows do the redelivering, and an acknowledgement that fails stalls the worker.
+        "ack_emulation": False,
+    }
 else:
     app.conf.broker_url = "filesystem://localhost"
     app.conf.broker_transport = "kwtweet.jobs.broker:Transport"

@@ -1,5 +1,7 @@
 """A real run, disturbed on PostgreSQL and Redis, ends as an undisturbed one does."""
 
+from contextlib import closing
+
 import psycopg
 import pytest
 
@@ -95,10 +97,9 @@ def test_every_task_delivered_twice_to_two_workers(cluster):
 
 
 def test_postgres_restarted_mid_run(cluster):
-    holder = cluster.connect()
-    run = cluster.run_until_midway(holder)
-    cluster.postgres.control("restart", "-m", "immediate")
-    holder.close()
+    with closing(cluster.connect()) as holder:
+        run = cluster.run_until_midway(holder)
+        cluster.postgres.control("restart", "-m", "immediate")
     assert cluster.outcome(run) == cluster.expected
     with cluster.connect() as database:
         active = "SELECT count(*) FROM jobs_job WHERE status IN ('queued', 'running', 'split')"
@@ -109,6 +110,5 @@ def test_a_short_job_does_not_wait_behind_a_long_one(cluster):
     with cluster.connect() as holder:
         run = cluster.run_until_midway(holder)
         cluster.site.worker("--queue", "short")
-        job = cluster.api.post("sample/", json={}).json()["id"]
-        wait_until(lambda: cluster.api.get(f"jobs/{job}/").json()["status"] == "done", "sampling")
+        wait_until(lambda: cluster.api.get("agreement/table/").status_code == 200, "a short job")
     assert cluster.outcome(run) == cluster.expected

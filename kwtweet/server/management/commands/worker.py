@@ -34,6 +34,7 @@ class Command(KWTweetCommand):
         app.Worker(
             pool="solo",
             concurrency=1,
+            use_eventloop=False,  # it can stop consuming for good when Redis restarts
             queues=[name.value for name in queue or Queue],
             quiet=True,
             without_gossip=True,
