@@ -12,7 +12,6 @@ from pathlib import Path
 
 from benchmarks.common import cpu_seconds, print_table, real_tweets
 from kwtweet.text.candidates import candidate_phrases
-from tests.support.data import ROOT
 from tests.support.site import Site
 
 SIZES = (7_736, 77_360)
@@ -85,7 +84,7 @@ def measure() -> dict[str, float]:
 
 def at_size(size: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as folder:
-        site, answers = Site(folder, PYTHONPATH=str(ROOT)), Path(folder, "answers.jsonl")
+        site, answers = Site(folder), Path(folder, "answers.jsonl")
         answers.write_text("\n".join(map(json.dumps, simulated_answers(size))))
         site.run("annotations", "import", answers, "--project", "bench")
         code = "import json, benchmarks.releases as it\nprint(json.dumps(it.measure()))"
