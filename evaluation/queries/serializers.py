@@ -22,8 +22,8 @@ class QuerySerializer(serializers.ModelSerializer):
     seeds = _terms(required=True)
     added, pruned, terms = _terms(), _terms(), _terms()
     candidates = serializers.ListField(read_only=True)
-    job = JobSerializer(read_only=True)
-    companion = serializers.CharField(source="companion.slug", read_only=True, default=None)
+    job = JobSerializer(read_only=True, allow_null=True)
+    companion = serializers.CharField(source="companion.slug", read_only=True, allow_null=True)
 
     class Meta:
         model = Query
@@ -35,10 +35,10 @@ class QuerySerializer(serializers.ModelSerializer):
 
 
 class PoolSerializer(serializers.ModelSerializer):
-    network = serializers.CharField(source="collection.network", read_only=True, default=None)
-    sent = serializers.ListField(source="collection.terms", read_only=True, default=None)
-    found = serializers.IntegerField(source="collection.found", read_only=True, default=None)
-    job = JobSerializer(source="collection.job", read_only=True, default=None)
+    network = serializers.CharField(source="collection.network", read_only=True, allow_null=True)
+    sent = serializers.ListField(source="collection.terms", read_only=True, allow_null=True)
+    found = serializers.IntegerField(source="collection.found", read_only=True, allow_null=True)
+    job = JobSerializer(source="collection.job", read_only=True, allow_null=True)
 
     class Meta:
         model = Pool

@@ -1,8 +1,10 @@
 """The whole loop, from seeds alone, in a browser against a really started site."""
 
+from datetime import timedelta
+
 from playwright.sync_api import expect
 
-from tests.evaluation.queries.network import local_x
+from tests.annotation.corpus.networks import NEWEST, Item
 from tests.evaluation.queries.posts import flood_labels
 from tests.support.browser import PHONE, assert_usable, create_admin
 
@@ -25,79 +27,82 @@ def mark(page, count):
     expect(page.get_by_text("Nothing is left to mark")).to_be_visible()
 
 
+def last_query(networks):
+    return networks.requests[-1][1]["query"]
+
+
 def collect(page, button):
     press(page, button)
     expect(page.get_by_role("link", name="Next: find candidates")).to_be_visible()
     expect(page.locator(".job")).to_have_count(0)
 
 
-def test_from_seeds_to_a_collection_and_a_later_score(site, new_page):
-    on_x = [label.post for label in LABELS[:400]]
-    with local_x(on_x) as (address, sent):
-        site.env |= {"KWTWEET_X_API_URL": address, "KWTWEET_X_BEARER_TOKEN": "local"}
-        page = new_page()
-        create_admin(page, site.start())
-        page.goto(f"{site.url}/new-project/")
-        page.get_by_label("Name").fill("River")
-        press(page, "Create project")
-        page.get_by_role("link", name="Queries").click()
-        page.get_by_label("Topic").fill("the river flood")
-        page.get_by_label("Seed terms").fill("flood, storm")
-        press(page, "Start")
-        collect(page, "Collect with the seeds")
-        assert sent[0] == "flood OR storm"
-        assert_usable(page)
+def test_from_seeds_to_a_collection_and_a_later_score(site, new_page, flood_networks):
+    site.env |= flood_networks.env
+    page = new_page()
+    create_admin(page, site.start())
+    page.goto(f"{site.url}/new-project/")
+    page.get_by_label("Name").fill("River")
+    press(page, "Create project")
+    page.get_by_role("link", name="Queries").click()
+    page.get_by_label("Topic").fill("the river flood")
+    page.get_by_label("Seed terms").fill("flood, storm")
+    press(page, "Start")
+    collect(page, "Collect with the seeds")
+    assert last_query(flood_networks) == "flood OR storm"
+    assert_usable(page)
 
-        open_step(page, "Candidates")
-        press(page, "Find neighbours")
-        page.get_by_role("checkbox", name="match").uncheck()
-        page.get_by_label("Your own candidates").fill("levee, #RiverWatch")
-        press(page, "Save candidates")
-        assert_usable(page)
-        collect(page, "Collect with all candidates")
-        assert "levee" in sent[-1]
-        assert "match" not in sent[-1]
-        expect(page.locator("code", has_text=sent[-1])).to_be_visible()
+    open_step(page, "Candidates")
+    press(page, "Find neighbours")
+    page.get_by_role("checkbox", name="match").uncheck()
+    page.get_by_label("Your own candidates").fill("levee, #RiverWatch")
+    press(page, "Save candidates")
+    assert_usable(page)
+    collect(page, "Collect with all candidates")
+    assert "levee" in last_query(flood_networks)
+    assert "match" not in last_query(flood_networks)
+    expect(page.locator("code", has_text=last_query(flood_networks))).to_be_visible()
 
-        open_step(page, "Sample")
-        page.get_by_label("Posts to draw").fill("60")
-        press(page, "Draw a sample")
-        expect(page.get_by_text("0 of 60 labelled")).to_be_visible()
-        page.keyboard.press("s")
-        expect(page.get_by_text("Skipped")).to_be_visible()
-        assert_usable(page)
-        page.keyboard.press("u")
-        expect(page.get_by_text("Skipped")).to_be_hidden()
-        mark(page, 60)
+    open_step(page, "Sample")
+    page.get_by_label("Posts to draw").fill("60")
+    press(page, "Draw a sample")
+    expect(page.get_by_text("0 of 60 labelled")).to_be_visible()
+    page.keyboard.press("s")
+    expect(page.get_by_text("Skipped")).to_be_visible()
+    assert_usable(page)
+    page.keyboard.press("u")
+    expect(page.get_by_text("Skipped")).to_be_hidden()
+    mark(page, 60)
 
-        page.get_by_role("link", name="Next: choose terms").click()
-        press(page, "Choose terms")
-        expect(page.get_by_text("chosen on all 60 labels")).to_be_visible()
-        expect(page.get_by_label("Methods compared").get_by_role("row")).to_have_count(4)
-        for chart in page.locator(".query-chart").all():
-            assert chart.evaluate("image => image.decode().then(() => image.naturalWidth)")
-        phone = new_page(storage_state=page.context.storage_state(), color_scheme="dark", **PHONE)
-        phone.goto(page.url)
-        assert_usable(phone)
+    page.get_by_role("link", name="Next: choose terms").click()
+    press(page, "Choose terms")
+    expect(page.get_by_text("chosen on all 60 labels")).to_be_visible()
+    expect(page.get_by_label("Methods compared").get_by_role("row")).to_have_count(4)
+    for chart in page.locator(".query-chart").all():
+        assert chart.evaluate("image => image.decode().then(() => image.naturalWidth)")
+    phone = new_page(storage_state=page.context.storage_state(), color_scheme="dark", **PHONE)
+    phone.goto(page.url)
+    assert_usable(phone)
 
-        open_step(page, "Query")
-        page.get_by_label("Terms", exact=True).fill("tsunami")
-        expect(page.get_by_text("No post that was scored holds “tsunami”")).to_be_visible()
-        page.get_by_label("Terms", exact=True).fill("flood, levee, #riverwatch, -discount")
-        expect(page.locator(".stats dd").nth(2)).to_contain_text("1.000")
-        press(page, "Save query")
-        page.get_by_label("Leave out reposts").check()
-        final = "(flood OR levee OR #riverwatch) -discount -is:retweet"
-        expect(page.get_by_label("X search")).to_have_value(final)
-        assert_usable(page)
-        on_x += [label.post for label in LABELS[400:]]
-        collect(page, "Start collecting")
-        assert sent[-1] == final
+    open_step(page, "Query")
+    page.get_by_label("Terms", exact=True).fill("tsunami")
+    expect(page.get_by_text("No post that was scored holds “tsunami”")).to_be_visible()
+    page.get_by_label("Terms", exact=True).fill("flood, levee, #riverwatch, -discount")
+    expect(page.locator(".stats dd").nth(2)).to_contain_text("1.000")
+    press(page, "Save query")
+    page.get_by_label("Leave out reposts").check()
+    final = "(flood OR levee OR #riverwatch) -discount -is:retweet"
+    expect(page.get_by_label("X search")).to_have_value(final)
+    assert_usable(page)
+    for hours, label in enumerate(LABELS[400:], 1):
+        flood_networks.items.insert(0, Item(label.post.text, NEWEST + timedelta(hours=hours)))
+    collect(page, "Start collecting")
+    assert last_query(flood_networks) == final
 
-        open_step(page, "Later posts")
-        page.get_by_label("Posts to draw").fill("25")
-        press(page, "Draw later posts")
-        mark(page, 25)
-        page.get_by_role("link", name="Update the figures").click()
-        expect(page.get_by_role("heading", name="On 25 later posts")).to_be_visible()
-        assert_usable(page)
+    open_step(page, "Later posts")
+    page.get_by_label("Posts to draw").fill("25")
+    press(page, "Draw later posts")
+    mark(page, 25)
+    page.get_by_role("link", name="Update the figures").click()
+    expect(page.get_by_role("heading", name="On 25 later posts")).to_be_visible()
+    assert_usable(page)

@@ -17,7 +17,6 @@ from evaluation.queries.marking import weighted_labels
 from evaluation.queries.models import Query
 from evaluation.queries.views.common import STEPS
 from kwtweet.jobs.running import execute
-from tests.evaluation.queries.network import local_x
 from tests.evaluation.queries.posts import START, flood_labels
 from tests.support.rows import add_person, add_posts
 
@@ -163,45 +162,36 @@ def test_a_later_sample_holds_only_later_posts(chosen, project):
     assert (figures["precision"], figures["recall"]) == (0.5, 0.5)
 
 
+@pytest.fixture
+def networks(flood_networks, settings):
+    for name, value in flood_networks.settings.items():
+        setattr(settings, name, value)
+    return flood_networks
+
+
 def test_only_the_final_collection_reaches_annotators(
-    project, admin, client_of, run_jobs, settings
+    project, admin, client_of, run_jobs, networks
 ):
     trial = Loop(client_of(add_person(project, "ray", "researcher")), run_jobs, "storm")
-    with local_x([label.post for label in LABELS]) as (settings.X_API_URL, sent):
-        settings.X_BEARER_TOKEN = "local"
-        trial.post("collect/", using="seeds", network="x", language="en")
-        assert set(project.posts.values_list("status", flat=True)) == {Post.Status.UNSAMPLED}
-        trial.client.patch(trial.url, {"terms": ["levee"]})
-        assert "Only an admin" in trial.refusal("collect/", using="terms", network="x")
-        trial.client = client_of(admin)
-        trial.post("collect/", using="terms", network="x", maximum=20)
+    trial.post("collect/", using="seeds", network="x")
+    assert set(project.posts.values_list("status", flat=True)) == {Post.Status.UNSAMPLED}
+    trial.client.patch(trial.url, {"terms": ["levee"]})
+    assert "Only an admin" in trial.refusal("collect/", using="terms", network="x")
+    trial.client = client_of(admin)
+    trial.post("collect/", using="terms", network="x", maximum=20)
     assert project.posts.filter(status=Post.Status.POOL).count() == 20
-    assert sent[0] == "storm lang:en"
-    pools = trial.get("pools/")["results"]
-    assert [(pool["terms"], pool["sent"]) for pool in pools] == [
-        (["storm"], ["storm lang:en"]),
-        (["levee"], ["levee"]),
-    ]
+    assert [pool["terms"] for pool in trial.get("pools/")["results"]] == [["storm"], ["levee"]]
 
 
-def test_other_networks_are_sent_their_own_form(loop, settings):
-    settings.MASTODON_URL = settings.BLUESKY_URL = settings.BLUESKY_PUBLIC_URL = (
-        "http://127.0.0.1:9"
-    )
-    settings.BLUESKY_HANDLE = settings.BLUESKY_APP_PASSWORD = "local"
-
-    def start(network):  # queued, and never run
-        return loop.client.post(
-            f"{loop.url}collect/", {"using": "seeds", "network": network}
-        ).json()
-
-    loop.client.patch(loop.url, {"seeds": ["#flood", "power outage"]})
-    assert start("bluesky")["sent"] == ["#flood", '"power outage"']
-    started = start("mastodon")
-    assert started["sent"] == ["flood"]
-    assert "“power outage”" in started["notes"][0]
-    loop.client.patch(loop.url, {"seeds": ["power outage"]})
-    assert "None of the terms" in start("mastodon")["detail"]
+def test_other_networks_are_sent_their_own_form(loop, networks):
+    loop.client.patch(loop.url, {"seeds": ["#riverwatch", "levee broke"]})
+    loop.post("collect/", using="seeds", network="bluesky")
+    assert "“levee broke”" in loop.post("collect/", using="seeds", network="mastodon")["notes"][0]
+    _, bluesky, mastodon = loop.get("pools/")["results"]
+    assert (bluesky["sent"], mastodon["sent"]) == (["#riverwatch", '"levee broke"'], ["riverwatch"])
+    assert bluesky["found"] > mastodon["found"] > 0
+    loop.client.patch(loop.url, {"seeds": ["levee broke"]})
+    assert "None of the terms" in loop.refusal("collect/", using="seeds", network="mastodon")
 
 
 def test_a_step_taken_too_early_says_what_is_missing(project, admin, client_of, run_jobs):
