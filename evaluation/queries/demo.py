@@ -8,7 +8,7 @@ from evaluation.queries.pools import use_project_posts
 from kwtweet.jobs.control import Call, start
 from kwtweet.jobs.models import Job
 
-ABOUT_THE_STORM = [61, 70, *range(74, 110), *range(111, 115), 116, 118, 120, 123, 125, 152, 170]
+ABOUT_THE_STORM = [59, 67, *range(72, 109), *range(110, 114), 115, 117, 119, 122, 124, 151, 170]
 LEFT_TO_MARK = 15
 
 
