@@ -29,6 +29,8 @@ def adjustments(
         steps.append(lambda row: row | {"network": X})
     if kind is ANSWERS and "Comments" in names and "annotator" not in places:
         steps.append(_doccano)
+    if kind is ANSWERS and {"annotation_id", "annotator"} <= set(names):
+        steps.append(_label_studio)
     if "protected" in places or "visibility" in places:
         steps.append(_only_public)
     return steps
@@ -65,6 +67,15 @@ def _twarc(row: Row) -> Row:
 def _doccano(row: Row) -> Row:
     """Each person's file lists every post, labelled or not, with # between a CSV cell's labels."""
     return row | {"separator": "#", "is_doccano": True} if row.get("keywords") else UNLABELLED
+
+
+def _label_studio(row: Row) -> Row:
+    """In its flat exports the date is the answer's, and each control has a column of its own."""
+    if not row.get("annotator"):
+        return UNLABELLED
+    if not row.get("keywords"):
+        return {"problem": "The keywords are empty, or in another column. Export as JSON instead."}
+    return {field: cell for field, cell in row.items() if field != "created_at"}
 
 
 def _only_public(row: Row) -> Row:
