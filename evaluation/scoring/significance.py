@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import stdtr
 
 from evaluation.scoring.metrics import Floats
 
@@ -12,6 +11,8 @@ def paired_p(differences: Floats) -> float | None:
     """One-sided, in the direction of the mean. None with one pair, or if no pair differs."""
     if len(differences) < 2 or not differences.any():
         return None
+    from scipy.special import stdtr  # slow to import, and not every caller of the API tests
+
     error = differences.std(ddof=1) / np.sqrt(len(differences))
     return float(stdtr(len(differences) - 1, -abs(differences.mean()) / error)) if error else 0.0
 
