@@ -63,6 +63,9 @@ def set_role(member: Member, role: str, group: int | None = None) -> None:
             member.group = _smallest_group(project)
         member.role = role
         member.save()
+        # A companion holds copies of the posts, so access to it follows. Researchers do not tag.
+        in_companions = Member.objects.filter(project__parent=project, user=member.user_id or 0)
+        in_companions.update(role="" if role == Role.RESEARCHER else role)
 
 
 def issue_reset(issuer: User, member: Member) -> str:

@@ -41,6 +41,13 @@ class Project(models.Model):
     question = models.CharField(
         max_length=300, blank=True, help_text='If set, answers are ["yes"] or ["no"], not keywords.'
     )
+    parent = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        related_name="companions",
+        help_text="The project whose posts this one holds copies of.",
+    )
     is_paused = models.BooleanField(default=False)
     groups = models.PositiveSmallIntegerField(default=0, help_text="0 for an open pool.")
     check_every = models.PositiveSmallIntegerField(

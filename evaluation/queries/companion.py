@@ -64,6 +64,7 @@ def _create_companion(query: Query) -> Project:
         name = f"{stem}-{secrets.token_hex(2)}"
     companion = create_project(
         name,
+        parent=project,
         language=project.language,
         answers_per_post=project.answers_per_post,
         question=f"Is this post about {query.topic}?",

@@ -262,4 +262,15 @@ class Migration(migrations.Migration):
                 "ordering": ["-pk"],
             },
         ),
+        migrations.AddField(
+            model_name="project",
+            name="parent",
+            field=models.ForeignKey(
+                help_text="The project whose posts this one holds copies of.",
+                null=True,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="companions",
+                to="projects.project",
+            ),
+        ),
     ]

@@ -6,6 +6,7 @@ from django.core import serializers
 from annotation.accounts.models import User
 from annotation.accounts.tokens import token_owner
 from annotation.projects import invitations, members
+from annotation.projects.access import projects_of
 from annotation.projects.catalogue import create_project, find_project
 from annotation.tagging.answers import save_answer
 from annotation.tagging.models import Answer
@@ -65,3 +66,10 @@ def test_deleting_an_account_leaves_its_answers_anonymous(project, annotator, cl
     answer = Answer.objects.counted(project).get()
     assert answer.keywords == ["ferry"]
     assert answer.member.name.startswith("anonymous-")
+
+
+def test_access_to_a_companion_project_ends_with_access_to_its_parent(project, annotator):
+    companion = create_project("Relevance", parent=project)
+    members.add_member(companion, annotator.user, "annotator")
+    members.set_role(annotator, "")
+    assert not projects_of(annotator.user)
