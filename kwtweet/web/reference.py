@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -43,7 +44,7 @@ def page(request: HttpRequest) -> HttpResponse:
         for path, operations in openapi()["paths"].items()
         for method, operation in operations.items()
     ]
-    return render(request, "reference.html", {"calls": calls})
+    return render(request, "reference.html", {"calls": sorted(calls, key=itemgetter("topic"))})
 
 
 def _sketch(message: dict[str, Any]) -> str:

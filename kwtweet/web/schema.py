@@ -15,6 +15,9 @@ class Schema(AutoSchema):
         untyped = re.findall(r"<(\w+)>", self.path_regex)
         return [OpenApiParameter(name, str, OpenApiParameter.PATH) for name in untyped]
 
+    def get_tags(self) -> list[str]:
+        return super().get_tags() or ["projects"]
+
     def get_operation(self, *args: Any, **kwargs: Any) -> dict[str, Any] | None:
         operation = super().get_operation(*args, **kwargs)
         if operation:

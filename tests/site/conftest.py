@@ -1,0 +1,56 @@
+import pytest
+from django.utils.module_loading import import_string
+
+from annotation.campaign.checks import add_check
+from annotation.demo.loading import load_demo
+from annotation.projects.invitations import invite
+from annotation.projects.log import record_command
+from annotation.releases.freezing import create_release
+from annotation.review import decisions
+from annotation.tagging import guidelines
+from annotation.tagging.answers import save_answer
+from annotation.tagging.models import Answer
+from evaluation.runs.starting import start_run
+from evaluation.scoring.settings import Settings
+from tests.support.rows import accept_guidelines, add_person
+
+ROWS = 8
+
+
+@pytest.fixture
+def busy_project(db, settings, run_jobs):
+    """Builds the demo with several rows of everything, and `mark` in all that users type."""
+
+    def build(mark):
+        hooks, settings.DEMO_HOOKS = settings.DEMO_HOOKS, []
+        project = load_demo()
+        project.name = f"Demo {mark}"
+        project.save()
+        for post in project.posts.all():
+            post.text, post.author = f"{post.text} {mark}", f"{post.author}{mark}"
+            post.save()
+        for answer in Answer.objects.exclude(keywords=[]):
+            answer.keywords.append(mark)
+            answer.save()
+        guidelines.revise(project, mark, mark, mark)
+        admin = accept_guidelines(add_person(project, "admin", "admin"))
+        untouched = list(project.posts.filter(answer_count=0))
+        for number, post in enumerate(project.posts.filter(answer_count=3)[:ROWS]):
+            person = add_person(project, f"person{number}")
+            person.name += mark
+            person.save()
+            accept_guidelines(person)
+            invite(admin, "annotator", days=1, max_uses=1)
+            record_command(project, "users:add", role=mark)
+            project.practice_posts.create(text=mark, keywords=["practice"], explanation=mark)
+            add_check(project, untouched.pop().external_id, [mark], every=20)
+            save_answer(admin, untouched.pop().external_id, [mark])
+            decisions.finish(admin, post)
+            release = create_release(project, f"v{number}", description=mark)
+            start_run(release, Settings(["hashtags"]), admin.user)
+        for hook in hooks:
+            import_string(hook)(project)
+        run_jobs()
+        return admin
+
+    return build

@@ -1,0 +1,53 @@
+"""Every page of the demo in Chromium: wide and light, then narrow and dark."""
+
+import httpx
+from playwright.sync_api import expect
+
+from tests.support.browser import DESKTOP, PHONE, accept_guidelines, assert_usable, create_admin
+from tests.support.crawl import crawl
+from tests.support.site import wait_until
+
+
+def test_every_page_is_filled_and_accessible(site, new_page):
+    site.start("--demo")
+    page, stranger = new_page(), new_page()
+
+    def check(page):
+        for device, scheme in ((PHONE, "dark"), (DESKTOP, "light")):
+            page.set_viewport_size(device["viewport"])
+            page.emulate_media(color_scheme=scheme)
+            assert_usable(page)
+
+    def visit(url):
+        reply = page.request.get(site.url + url)
+        assert reply.ok, url
+        if "content-disposition" in reply.headers or "html" not in reply.headers["content-type"]:
+            return ""
+        page.goto(site.url + url)
+        expect(page.locator(".job progress")).to_have_count(0)
+        check(page)
+        return page.content()
+
+    def visit_as_stranger(url):
+        stranger.goto(str(httpx.URL(site.url).join(url)))
+        check(stranger)
+
+    visit_as_stranger(site.setup_url)
+    create_admin(page, site)
+    page.goto(f"{site.url}/projects/demo/tag/")
+    check(page)
+    accept_guidelines(page)
+    page.goto(f"{site.url}/projects/demo/people/")
+    page.get_by_role("button", name="Create invitation link").click()
+    invitation = page.get_by_label("Invitation link", exact=True).input_value()
+    for url in (invitation, "/sign-in/", "/reset/", "/no-such-page/"):
+        visit_as_stranger(url)
+
+    def jobs():
+        listed = page.request.get(f"{site.url}/api/v1/projects/demo/jobs/").json()["results"]
+        return {job["status"] for job in listed}
+
+    wait_until(lambda: not jobs() & {"queued", "running"}, "the demo's jobs", seconds=300)
+    assert jobs() == {"done"}
+    assert len(crawl(visit, "/")) > 50
+    assert "Traceback" not in site.output
