@@ -38,6 +38,12 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 1) -> float:
     return min(times)
 
 
+def wall_seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
 def peer_environment(name: str, *requirements: str, python: str = sys.executable) -> Path:
     """A virtual environment of the peer's own, made once. Returns its `bin` folder."""
     folder = PEERS / name

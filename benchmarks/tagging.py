@@ -15,12 +15,13 @@ from pathlib import Path
 import httpx
 import orjson
 
-from benchmarks.common import print_table, real_tweets
+from benchmarks.common import print_table, real_tweets, wall_seconds
 from benchmarks.doccano import Doccano
 from tests.support.site import Site
 
 POSTS, MANY_POSTS, CLIENTS, SECONDS = 10_000, 1_000_000, 15, 10
 KEYWORDS = ["hurricane", "power outage", "new york"]
+EXPORT = "annotations/export/"
 Cycle = Callable[[list[str]], None]
 
 SESSIONS = f"""
@@ -72,18 +73,12 @@ def annotator(client: httpx.Client) -> Cycle:
     return cycle
 
 
-def timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def latencies(*cycles: Cycle) -> list[float]:
     """Each one's median in ms. They take turns, so that all meet the same machine."""
     times: list[list[float]] = [[] for _ in cycles]
     for _ in range(5):
         for cycle, its_times in zip(cycles, times, strict=True):
-            its_times += [timed(lambda cycle=cycle: cycle(KEYWORDS)) for _ in range(30)]
+            its_times += [wall_seconds(lambda cycle=cycle: cycle(KEYWORDS)) for _ in range(30)]
     return [1000 * statistics.median(its_times) for its_times in times]
 
 
@@ -146,10 +141,12 @@ def main(folder: Path) -> None:
         with kwtweet(folder / "answered", answers, "annotations") as site:
             (token,) = site.tokens("p", 1, "admin")
             with site.api("p", token) as api:
-                export = min(timed(lambda: api.get(EXPORT).raise_for_status()) for _ in range(2))
-            their_export = min(timed(peer.export) for _ in range(2))
+                export = min(
+                    wall_seconds(lambda: api.get(EXPORT).raise_for_status()) for _ in range(2)
+                )
+            their_export = min(wall_seconds(peer.export) for _ in range(2))
             compare("Export 10,000 × 3 answers over HTTP, s", export, their_export)
-            command = timed(lambda: site.run("annotations", "export", "--project", "p"))
+            command = wall_seconds(lambda: site.run("annotations", "export", "--project", "p"))
             compare("The same by command, start-up included, s", command, their_export)
 
     print_table(["", "KWTweet", "doccano", "Ratio"], rows)
@@ -159,8 +156,6 @@ def main(folder: Path) -> None:
     print_table(["", f"{MANY_POSTS:,} posts", f"{POSTS:,} posts", "Ratio"], rows)
     print(f"Script and style for the tagging page: {weight / 1000:.1f} kB, uncompressed")
 
-
-EXPORT = "annotations/export/"
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
