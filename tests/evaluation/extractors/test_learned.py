@@ -174,10 +174,12 @@ def test_the_features_of_format_1_have_not_changed(monkeypatch):
     """If they must, give saved models a new format, and keep reading the old one."""
     tables = []
     monkeypatch.setattr(model, "fit", lambda table, *_: tables.append(table))
-    train(demo_gold(40).records)
+    texts = [TEXT, "RT @pier: GREAT news!! Kenya's UN envoy is visiting at 10 😍 https://a.org/b"]
+    gold = [["Port Alder ferry", "#StormWinds"], ["UN envoy", "Kenya", "absent"]]
+    Learned().train(Batch([f"{text} {n}" for n in range(6) for text in texts]), gold * 6)
     (table,) = tables
     weights = np.arange(1, table.shape[1] + 1)
-    assert (table.shape, table.mean(0) @ weights) == ((950, 211), pytest.approx(6748.3, rel=1e-4))
+    assert (table.shape, table.mean(0) @ weights) == ((240, 211), pytest.approx(6744.8, rel=1e-4))
 
 
 def encoded(values, dtype):
