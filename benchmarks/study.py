@@ -25,11 +25,12 @@ OTHERS = [
 
 
 def plain_yake(count: int) -> float:
+    """CPU seconds for one pass, from an even sample of TWEETS of them."""
     from yake import KeywordExtractor
 
-    texts = [text for _, text in real_tweets(count)]
+    texts = [text for _, text in real_tweets(count)[:: count // TWEETS]]
     library = KeywordExtractor(n=2, window_size=1, dedup_lim=1, top=10)
-    return cpu_seconds(lambda: [library.extract_keywords(text) for text in texts])
+    return cpu_seconds(lambda: [library.extract_keywords(text) for text in texts]) * count / TWEETS
 
 
 def baseline(method: str, count: int) -> float:
@@ -89,19 +90,12 @@ def main() -> None:
         ),
     )
     sizes = [TWEETS] if "--quick" in sys.argv else [TWEETS, 10 * TWEETS]
-    print_table(
-        ["Study of", "CPU seconds", "In yake passes over as many (target: 5)", "Added MB"],
-        (
-            [
-                f"{size:,}",
-                f"{seconds:.1f}",
-                f"{seconds / yake * TWEETS / size:.2f}",
-                f"{memory:.0f}",
-            ]
-            for size in sizes
-            for seconds, memory in [fresh(study, size)]
-        ),
-    )
+    rows = []
+    for size in sizes:
+        seconds, memory = fresh(study, size)
+        passes = seconds / fresh(plain_yake, size)
+        rows.append([f"{size:,}", f"{seconds:.1f}", f"{passes:.2f}", f"{memory:.0f}"])
+    print_table(["Study of", "CPU seconds", "Yake passes (target: 5)", "Added MB"], rows)
     print_table(
         ["`extract`", "Tweets", "CPU seconds", "Peak MB"],
         (

@@ -60,7 +60,8 @@ class Summary:
             recall_by_length=self._by_length(),
             map_by_author=self._by_author(),
             posts=self._coverage(),
-            warnings=self._warnings(results),
+            # YAKE's variants all fail on the same posts, so one speaks for them.
+            warnings=self._warnings(results + sections.get("ablations", [])[:1]),
             settings=self.settings,
             signature=self._signature(),
         )
