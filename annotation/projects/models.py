@@ -7,6 +7,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.projects.log_wording import describe
 from kwtweet.text.languages import LANGUAGES
 
 NO_GROUP = 0
@@ -159,4 +160,4 @@ class LogEntry(models.Model):
         ordering = ["-pk"]
 
     def __str__(self) -> str:
-        return self.action.replace("api-", "").replace("-", " ").replace(":", ": ").capitalize()
+        return describe(self.action)

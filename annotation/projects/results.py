@@ -91,7 +91,9 @@ class LatestView(ProjectAPIView):
     def get(self, request: Request, **kwargs: Any) -> Response:
         found = latest(self.work())
         files = found.done.files.order_by("pk").values_list("job", "name") if found.done else []
-        paths = (reverse("releases:api-file", args=[self.project.slug, *file]) for file in files)
+        paths = (
+            reverse("projects:api-job-file", args=[self.project.slug, *file]) for file in files
+        )
         reply = {
             "result": found.result and self.shown(found.result),
             "files": map(request.build_absolute_uri, paths),

@@ -1,6 +1,8 @@
 from django.urls import path
 
-from annotation.projects import jobs, views
+from annotation.projects import jobs, results, views
+
+FILE = "projects/<slug>/jobs/<int:job>/files/<name>"
 
 app_name = "projects"
 urlpatterns = [
@@ -14,6 +16,8 @@ urlpatterns = [
     path("projects/<slug>/jobs/<int:job>/progress/", jobs.job_progress, name="job-progress"),
     path("api/v1/projects/<slug>/jobs/", jobs.JobList.as_view(), name="api-jobs"),
     path("api/v1/projects/<slug>/jobs/<int:job>/", jobs.JobDetail.as_view(), name="api-job"),
+    path(FILE, results.job_file, name="job-file"),
+    path(f"api/v1/{FILE}", results.JobFileView.as_view(), name="api-job-file"),
 ]
 for action in jobs.ACTIONS:
     route, kwargs = f"projects/<slug>/jobs/<int:job>/{action}/", {"action": action}

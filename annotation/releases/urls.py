@@ -1,18 +1,15 @@
 from django.urls import path
 
-from annotation.projects import results
 from annotation.releases import api
 from annotation.releases.views import figures, gold, public, releases
 
 ALL = "projects/<slug>/releases/"
 ONE = f"{ALL}<int:release>/"
-FILE = "projects/<slug>/jobs/<int:job>/files/<name>"
 
 app_name = "releases"
 urlpatterns = [
     path("releases/<slug:code>/", public.page, name="public"),
     path("releases/<slug:code>/download/", public.page, {"wants_archive": True}, "public-download"),
-    path(FILE, results.job_file, name="file"),
     path("projects/<slug>/figures/", figures.figures_page, name="dataset"),
     path(ALL, releases.release_list, name="list"),
     path(f"{ALL}new/", releases.new_release, name="new"),
@@ -28,7 +25,6 @@ urlpatterns = [
     path(f"{ONE}archive/", releases.archive, name="archive"),
     path(f"{ONE}with-texts/", releases.private_archive, name="private-archive"),
     path(f"{ONE}compare/", releases.comparison, name="compare"),
-    path(f"api/v1/{FILE}", results.JobFileView.as_view(), name="api-file"),
     path("api/v1/projects/<slug>/figures/", api.Figures.as_view(), name="api-dataset"),
     path("api/v1/projects/<slug>/gold/", api.GoldExport.as_view(), name="api-gold"),
     path("api/v1/projects/<slug>/gold/import/", api.GoldImport.as_view(), name="api-import-gold"),
