@@ -123,7 +123,12 @@ def under_load(folder: Path, site: Site) -> None:
     path, rows = write_posts(folder / "million.jsonl", MILLION), []
     seed = folder / "seed.txt"
     seed.write_text("\n".join(f"Storm {number} closes the pier" for number in range(20_000)))
-    for way in ("upload", "command"):
+    imports = {
+        "none": lambda admin: time.sleep(30) or 0,
+        "upload": lambda admin: upload(admin, path),
+        "command": lambda admin: by_command(site, "command", path),
+    }
+    for way, run_import in imports.items():
         admin = admin_of_new_project(site, way)
         by_command(site, way, seed)
         clients = [site.api(way, token) for token in site.tokens(way, ANNOTATORS)]
@@ -132,7 +137,7 @@ def under_load(folder: Path, site: Site) -> None:
             memory = pool.submit(peak_memory, ended)
             annotators = [pool.submit(annotate, client, ended) for client in clients]
             try:
-                imported = upload(admin, path) if way == "upload" else by_command(site, way, path)
+                imported = run_import(admin)
             finally:
                 ended.set()
         waits = [wait for annotator in annotators for wait in annotator.result()]

@@ -1,5 +1,7 @@
 """Write many rows at once. The ORM spends ten times longer on a row than the database does."""
 
+import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -16,6 +18,22 @@ def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
     stream = iter(items)
     while batch := list(islice(stream, size)):
         yield batch
+
+
+def giving_way(steps: Iterable[Item]) -> Iterator[Item]:
+    """For a loop that writes at each step: pause between steps while others are writing too.
+
+    SQLite has no queue of writers. One that waits looks again every tenth of a second, and could
+    find the lock taken every time.
+    """
+    versions: deque[int] = deque(maxlen=3)
+    for step in steps:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block:
+            with connection.cursor() as cursor:  # it changes when another connection commits
+                versions.append(cursor.execute("PRAGMA data_version").fetchone()[0])
+            if versions[0] != versions[-1]:
+                time.sleep(0.11)
+        yield step
 
 
 def insert_new(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
-from annotation.corpus.bulk import batches
+from annotation.corpus.bulk import batches, giving_way
 from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_posts
 from annotation.corpus.readers.reading import File
@@ -77,7 +77,7 @@ def run_import(
         next(iter(reading))  # a file that gives nothing stops the import before it starts
     store, done = None, 0
     try:
-        for batch in (batch for reading in readings for batch in batches(reading)):
+        for batch in giving_way(batch for reading in readings for batch in batches(reading)):
             store = store or open_store(_project(project, mode), mode)
             store.add(batch)
             done += len(batch)

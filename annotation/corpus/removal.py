@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from annotation.corpus.bulk import batches
+from annotation.corpus.bulk import batches, giving_way
 from annotation.corpus.files import discard
 from annotation.corpus.models import Post
 from annotation.corpus.readers.ids import in_link
@@ -40,7 +40,7 @@ def posts_named(project: Project, names: Sequence[str], author: str = "") -> lis
 def remove_texts(project: Project, keys: Iterable[int]) -> list[str]:
     """Returns the posts' ids. No import or hydration brings these texts back."""
     removed: list[str] = []
-    for batch in batches(keys):
+    for batch in giving_way(batches(keys)):
         posts = Post.objects.filter(pk__in=batch, project=project)
         with locked(project):
             posts.exclude(status=Post.Status.WITHDRAWN).update(status=Post.Status.NO_TEXT)
