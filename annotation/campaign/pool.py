@@ -11,7 +11,7 @@ from annotation.campaign.sampling import Candidate, Criteria, Sample, wording_of
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import NO_GROUP, Member, Project, Role
-from annotation.tagging.counting import drop_needless_leases
+from annotation.tagging.counting import count_surplus_again
 from kwtweet.errors import InputError
 from kwtweet.jobs.control import Call, start
 from kwtweet.jobs.models import Job
@@ -43,11 +43,11 @@ def apply_sample(job: Job, since: str | None, until: str | None, **others: Any) 
     candidates = list(_candidates(posts))
     sample = Sample(candidates, Criteria(since=first, until=last, **others))
     chosen = {post.pk for post in sample.posts}
+    job.report(0)  # the last moment to cancel: a pool is never left half changed
     _update(job, posts, sorted(chosen), status=Post.Status.POOL)
     left_out = [post.pk for post in candidates if post.pk not in chosen]
     moved = _update(job, posts.filter(answer_count=0), left_out, status=Post.Status.UNSAMPLED)
-    with locked(job.project):
-        drop_needless_leases(job.project)
+    count_surplus_again(job.project)
     return {
         "chosen": len(chosen),
         "left_out": list(sample.left_out.items()),
@@ -63,6 +63,7 @@ def apply_groups(job: Job, groups: int) -> None:
     if (count := len(set(authors.values()))) < groups:
         raise InputError(f"{groups} groups need {groups} authors, and the pool has {count}.")
     group_of = dict(zip(authors, assign_folds(list(authors.values()), groups), strict=True))
+    job.report(0)
     grouped = project.posts.exclude(group=NO_GROUP).values_list("pk", flat=True)
     _update(job, project.posts.all(), [pk for pk in grouped if pk not in group_of], group=NO_GROUP)
     for group in range(groups):

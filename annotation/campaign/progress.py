@@ -9,7 +9,7 @@ from operator import itemgetter
 from statistics import median
 
 from django.core.cache import cache
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Exists, Min, OuterRef, Q
 from django.utils import timezone
 
 from annotation.agreement.overlap import keyword_set, pair_counts, pooled_f1
@@ -71,6 +71,23 @@ def pace(project: Project, answers_left: int) -> Pace | None:
     per_day = totals["recent"] / max(min(now - totals["began"], PACE_WINDOW) / timedelta(1), 1)
     days = answers_left / per_day
     return Pace(per_day, now + timedelta(days) if days < 10 * 365 else None)
+
+
+def posts_needing_someone_new(project: Project) -> int:
+    """Unfinished posts that every present annotator has answered or skipped."""
+    ours = {"member__project": project}
+    touched = Q(pk__in=Answer.objects.filter(**ours).values("post")) | Q(
+        pk__in=Skip.objects.filter(**ours).values("post")
+    )
+    theirs = {"member": OuterRef("pk"), "post": OuterRef(OuterRef("pk"))}
+    could_answer = project.members.filter(
+        ~Exists(Answer.objects.filter(**theirs)),
+        ~Exists(Skip.objects.filter(**theirs)),
+        role=Role.ANNOTATOR,
+        is_excluded=False,
+    )
+    unfinished = Q(status=Post.Status.POOL, answer_count__lt=project.answers_per_post)
+    return project.posts.filter(unfinished, touched, ~Exists(could_answer)).count()
 
 
 def by_group(project: Project) -> list[GroupRow]:

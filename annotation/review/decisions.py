@@ -1,5 +1,7 @@
 """The steps a reviewer can take, and their undoing."""
 
+from datetime import datetime
+
 from django.utils import timezone
 
 from annotation.corpus.models import Post
@@ -8,7 +10,7 @@ from annotation.projects.models import Member
 from annotation.review.models import Decision
 from annotation.review.queue import check_may_review
 from annotation.review.tally import tallies
-from annotation.tagging.counting import drop_needless_leases
+from annotation.tagging.counting import count_surplus_again, drop_needless_leases
 from kwtweet.errors import Conflict, InputError
 from kwtweet.text.normalise import normalise
 
@@ -40,21 +42,22 @@ def rule_on_keyword(
     return _record(reviewer, action, post=scope, keyword=keyword, replacement=replacement)
 
 
-def finish(reviewer: Member, post: Post) -> Decision:
+def finish(reviewer: Member, post: Post, seen_at: datetime | None = None) -> Decision:
+    """The mark covers what had arrived by `seen_at`, when the reviewer opened the post."""
     check_may_review(reviewer, post)
-    return _record(reviewer, Action.FINISH, post=post)
+    now = timezone.now()
+    return _record(reviewer, Action.FINISH, post=post, made_at=min(seen_at or now, now))
 
 
 def withdraw(reviewer: Member, post: Post) -> Decision:
     """Nobody is given the post any more, and it stays out of gold."""
-    project = reviewer.project
-    with locked(project):
-        if project.decisions.filter(action=Action.WITHDRAW, post=post, undone_at=None).exists():
+    with locked(reviewer.project):
+        post.refresh_from_db(fields=["status"])
+        if post.status == Post.Status.WITHDRAWN:
             raise Conflict("This post is withdrawn already.")
-        leasable = project.posts.filter(status__in=[Post.Status.POOL, Post.Status.UNSAMPLED])
-        leasable.filter(pk=post.pk).update(status=Post.Status.WITHDRAWN)
-        drop_needless_leases(project)
-        return _record(reviewer, Action.WITHDRAW, post=post)
+        Post.objects.filter(pk=post.pk).update(status=Post.Status.WITHDRAWN)
+        drop_needless_leases(reviewer.project)
+        return _record(reviewer, Action.WITHDRAW, post=post, earlier_status=post.status)
 
 
 def exclude(reviewer: Member, annotator: Member) -> Decision:
@@ -73,11 +76,21 @@ def undo(reviewer: Member, decision: Decision) -> None:
         if not standing.update(undone_by=reviewer, undone_at=timezone.now()):
             raise Conflict("This step was undone already.")
         if decision.action == Action.WITHDRAW:
-            post = project.posts.filter(decisions=decision, status=Post.Status.WITHDRAWN)
-            post.filter(text="").update(status=Post.Status.NO_TEXT)
-            post.update(status=Post.Status.POOL)
+            _bring_back(project.posts.get(decisions=decision), decision.earlier_status)
         elif decision.annotator_id:
             project.members.filter(pk=decision.annotator_id).update(is_excluded=False)
+        count_surplus_again(project)
+
+
+def _bring_back(post: Post, status: str) -> None:
+    """It may have lost or gained its text, or stopped being a check post, in the meantime."""
+    if not post.text:
+        status = Post.Status.NO_TEXT
+    elif hasattr(post, "expected"):
+        status = Post.Status.CHECK
+    elif status != Post.Status.UNSAMPLED:
+        status = Post.Status.POOL
+    Post.objects.filter(pk=post.pk).update(status=status)
 
 
 def _record(reviewer: Member, action: str, **subject: object) -> Decision:

@@ -13,3 +13,7 @@ class RulingForm(forms.Form):
     keyword = forms.CharField()
     replacement = forms.CharField(required=False, max_length=MAX_KEYWORD_LENGTH)
     everywhere = forms.BooleanField(required=False)
+
+
+class FinishForm(forms.Form):
+    seen_at = forms.DateTimeField(required=False)

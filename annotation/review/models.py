@@ -26,6 +26,7 @@ class Decision(models.Model):
     )
     keyword = models.TextField(blank=True)
     replacement = models.TextField(blank=True)
+    earlier_status = models.CharField(max_length=10, blank=True, help_text="Of a withdrawn post.")
     annotator = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
     made_by = models.ForeignKey(Member, models.CASCADE, related_name="+")
     made_at = models.DateTimeField(default=timezone.now)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from annotation.agreement.overlap import keyword_set, pair_counts
 from annotation.corpus.models import Post
@@ -62,6 +63,7 @@ def open_for_review(reviewer: Member, post: Post) -> dict[str, Any]:
     answers = post.answers.select_related("member").prefetch_related("history")
     return {
         "post": post,
+        "seen_at": timezone.now(),
         "answers": answers.order_by("pk"),
         "flags": post.skips.filter(reason__in=Skip.FLAGS).select_related("member"),
         "tally": next(tallies(reviewer.project, post), None),

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
 from annotation.review.models import Decision
-from annotation.tagging.models import Answer
+from annotation.tagging.models import Answer, Skip
 from kwtweet.text.normalise import distinct, normalise
 
 Action = Decision.Action
@@ -50,13 +50,16 @@ def tallies(project: Project, post: Post | None = None) -> Iterator[Tally]:
 
 
 def finishing(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
-    """The marks of "reviewed" that stand. A new or corrected answer needs a new look."""
+    """The marks of "reviewed" that stand. A new flag, answer or correction needs a new look."""
     later = Answer.objects.filter(
         Q(created_at__gt=OuterRef("made_at")) | Q(edited_at__gt=OuterRef("made_at")),
         post=OuterRef("post"),
         kind=Answer.Kind.REGULAR,
     )
-    return decisions.filter(~Exists(later), action=Action.FINISH, undone_at=None)
+    flagged = Skip.objects.filter(
+        post=OuterRef("post"), reason__in=Skip.FLAGS, created_at__gt=OuterRef("made_at")
+    )
+    return decisions.filter(~Exists(later), ~Exists(flagged), action=Action.FINISH, undone_at=None)
 
 
 class _Rulings:

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import ADMINS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.review import decisions
-from annotation.review.forms import RulingForm
+from annotation.review.forms import FinishForm, RulingForm
 from annotation.review.queue import annotates, may_review, open_for_review, queue, visible_steps
 from kwtweet.web.forms import cleaned
 from kwtweet.web.pages import back, paginate
@@ -48,8 +48,11 @@ def rule(request: MemberRequest, project: Project, post: int) -> HttpResponse:
 @require_POST
 def settle(request: MemberRequest, project: Project, post: int) -> HttpResponse:
     """Finish with the post, and go on to the next."""
-    step = decisions.withdraw if "withdraw" in request.POST else decisions.finish
-    step(request.member, get_object_or_404(project.posts, pk=post))
+    found = get_object_or_404(project.posts, pk=post)
+    if "withdraw" in request.POST:
+        decisions.withdraw(request.member, found)
+    else:
+        decisions.finish(request.member, found, **cleaned(FinishForm(request.POST)))
     if following := queue(request.member).exclude(pk=post).first():
         return redirect("review:post", project.slug, following.pk)
     return redirect("review:queue", project.slug)

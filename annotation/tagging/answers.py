@@ -43,7 +43,7 @@ def save_answer(
         if was_leased:
             _add(answer)
         elif earlier := Answer.objects.filter(**theirs).first():
-            _correct(earlier, keywords, revision, version)
+            _correct(earlier, keywords, revision)
         else:
             # It came late, and may take a place that has since been promised to another.
             _check_not_reviewed(answer)
@@ -61,9 +61,10 @@ def skip_post(member: Member, post: str, reason: str = Skip.Reason.SKIPPED) -> B
 
 def pass_over(member: Member, post: Post, reason: str) -> None:
     skip, _ = Skip.objects.get_or_create(post=post, member=member, defaults={"reason": reason})
-    if skip.reason != reason and (reason in Skip.FLAGS or skip.reason == Skip.Reason.SKIPPED):
-        skip.reason = reason
-        skip.save()
+    if reason in Skip.FLAGS and skip.reason != reason:
+        skip.reason, skip.created_at = reason, timezone.now()
+    skip.saw_answers |= reason == Skip.Reason.REVIEWED
+    skip.save()
     Lease.objects.filter(post=post, member=member).delete()
 
 
@@ -97,35 +98,32 @@ def find_post(project: Project, external_id: str) -> Post:
 
 
 def _add(answer: Answer) -> None:
-    post, member = answer.post, answer.member
-    has_room = post.answer_count < member.project.answers_per_post
+    post, member, project = answer.post, answer.member, answer.member.project
+    has_room = post.status == Post.Status.POOL and post.answer_count < project.answers_per_post
     if post.status == Post.Status.CHECK:
         answer.kind = Answer.Kind.CHECK
-    elif post.status == Post.Status.POOL and has_room and not member.is_excluded:
+    elif member.is_excluded or not has_room:
+        answer.kind = Answer.Kind.SURPLUS
+    elif answer.guidelines_version >= project.first_counted_version:
         Post.objects.filter(pk=post.pk).update(
             answer_count=F("answer_count") + 1, disagreement=None
         )
-    else:
-        answer.kind = Answer.Kind.SURPLUS
     answer.save()
 
 
 def _check_not_reviewed(answer: Answer) -> None:
     skips = Skip.objects.filter(post=answer.post_id, member=answer.member_id)
-    if skips.filter(reason=Skip.Reason.REVIEWED).exists():
+    if skips.filter(saw_answers=True).exists():
         raise InputError("You have seen the other answers to this post in review.")
 
 
-def _correct(answer: Answer, keywords: list[str], revision: int | None, version: int) -> None:
+def _correct(answer: Answer, keywords: list[str], revision: int | None) -> None:
     if revision is not None and revision <= answer.revision:
         return
     if keywords != answer.keywords:
         _check_not_reviewed(answer)
-        EarlierAnswer.objects.create(
-            answer=answer, keywords=answer.keywords, guidelines_version=answer.guidelines_version
-        )
+        EarlierAnswer.objects.create(answer=answer, keywords=answer.keywords)
         answer.keywords = keywords
-        answer.guidelines_version = version
         answer.edited_at = timezone.now()
         answer.revision += 1
         Post.objects.filter(pk=answer.post_id).update(disagreement=None)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import generics, serializers
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.corpus.models import Post
 from annotation.projects.access import TAGGERS, ProjectAPIView
 from annotation.projects.models import Member
 from annotation.tagging.answers import save_answer, skip_post
@@ -59,7 +60,9 @@ class OwnAnswerSerializer(serializers.ModelSerializer):
 
 
 def own_answers(member: Member) -> QuerySet[Answer]:
-    return member.answers.select_related("post").order_by("-pk")
+    """Not those to posts outside the pool: answering an id must not be a way to read its text."""
+    shown = ~Q(kind=Answer.Kind.SURPLUS) | Q(post__status=Post.Status.POOL)
+    return member.answers.filter(shown).select_related("post").order_by("-pk")
 
 
 class TaggingCall(ProjectAPIView):

@@ -13,8 +13,8 @@ from annotation.tagging.models import Answer, Lease
 
 def recount(project: Project, posts: QuerySet[Post]) -> None:
     """Call after adding answers to these posts other than through `answers.save_answer`."""
-    regular = Answer.objects.filter(post=OuterRef("pk"), kind=Answer.Kind.REGULAR)
-    count = regular.values("post").annotate(answers=Count("pk")).values("answers")
+    counted = Answer.objects.counting(project).filter(post=OuterRef("pk"))
+    count = counted.values("post").annotate(answers=Count("pk")).values("answers")
     with locked(project):
         posts.update(answer_count=Coalesce(Subquery(count), 0), disagreement=None)
         drop_needless_leases(project)
@@ -42,13 +42,20 @@ def drop_excess(project: Project, leases: QuerySet[Lease]) -> None:
 
 
 def count_surplus_again(project: Project) -> None:
-    """After `answers_per_post` changed: surplus answers fill the places that opened."""
-    surplus = Answer.objects.filter(member__project=project, kind=Answer.Kind.SURPLUS)
+    """After places have opened: surplus answers that could have counted fill them."""
+    surplus = Answer.objects.filter(
+        member__project=project,
+        kind=Answer.Kind.SURPLUS,
+        member__is_excluded=False,
+        post__status=Post.Status.POOL,
+        post__answer_count__lt=project.answers_per_post,
+        guidelines_version__gte=project.first_counted_version,
+    )
     with locked(project):
         for answer in surplus.order_by("pk"):
             post = project.posts.filter(pk=answer.post_id)
             if post.filter(answer_count__lt=project.answers_per_post).update(
                 answer_count=F("answer_count") + 1, disagreement=None
             ):
-                surplus.filter(pk=answer.pk).update(kind=Answer.Kind.REGULAR)
+                Answer.objects.filter(pk=answer.pk).update(kind=Answer.Kind.REGULAR)
         drop_needless_leases(project)

@@ -4,9 +4,11 @@ from importlib.resources import files
 
 from django.db.models import QuerySet
 
+from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member, Project
-from annotation.tagging.models import Consent, Guidelines
+from annotation.tagging.counting import count_surplus_again, recount
+from annotation.tagging.models import Answer, Consent, Guidelines
 from kwtweet.errors import Conflict, InputError
 
 DEFAULT_WARNING = (
@@ -59,13 +61,15 @@ def accept_guidelines(member: Member, version: int) -> None:
 
 
 def count_from(project: Project, version: int) -> None:
-    """Leave answers given under earlier versions out of agreement and gold."""
+    """Leave answers under earlier versions out of agreement and gold, and free their places."""
     if not 1 <= version <= project.guidelines_version:
         raise InputError(f"The guidelines have versions 1 to {project.guidelines_version}.")
     with locked(project):
         project.first_counted_version = version
         project.save(update_fields=["first_counted_version"])
-        project.posts.exclude(disagreement=None).update(disagreement=None)
+        answered = Answer.objects.filter(member__project=project).values("post")
+        recount(project, Post.objects.filter(pk__in=answered))
+        count_surplus_again(project)
 
 
 def set_goal(member: Member, goal: int) -> None:

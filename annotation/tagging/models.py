@@ -91,6 +91,7 @@ class Skip(models.Model):
     post = models.ForeignKey(Post, models.CASCADE, related_name="skips", db_index=False)
     member = models.ForeignKey(Member, models.CASCADE, related_name="skips")
     reason = models.CharField(max_length=10, choices=Reason, default=Reason.SKIPPED)
+    saw_answers = models.BooleanField(default=False, help_text="They opened it in review.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -103,11 +104,12 @@ class Skip(models.Model):
 class AnswerQuerySet(models.QuerySet["Answer"]):
     def counted(self, project: Project) -> "AnswerQuerySet":
         """The raw answers behind agreement and gold: not surplus, checks or a left-out pilot."""
-        return self.filter(
-            member__project=project,
-            kind=Answer.Kind.REGULAR,
-            guidelines_version__gte=project.first_counted_version,
-        )
+        return self.counting(project).filter(member__project=project)
+
+    def counting(self, project: Project) -> "AnswerQuerySet":
+        """The same, among answers that are already known to be the project's."""
+        since = project.first_counted_version
+        return self.filter(kind=Answer.Kind.REGULAR, guidelines_version__gte=since)
 
 
 class Answer(models.Model):
@@ -141,7 +143,6 @@ class EarlierAnswer(models.Model):
 
     answer = models.ForeignKey(Answer, models.CASCADE, related_name="history")
     keywords = models.JSONField()
-    guidelines_version = models.PositiveIntegerField()
     replaced_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.agreement.reports import latest_report
 from annotation.campaign.configuring import configure
-from annotation.campaign.progress import by_group, pace
+from annotation.campaign.progress import by_group, pace, posts_needing_someone_new
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
 from annotation.projects.forms import ProjectForm
 from annotation.projects.models import Project
@@ -28,6 +28,7 @@ def dashboard(request: MemberRequest, project: Project) -> HttpResponse:
         "workload": load,
         "pace": pace(project, load.answers_left),
         "groups": groups,
+        "stranded": load.volunteers and posts_needing_someone_new(project),
         "report": latest_report(project) if has_pairs and not project.question else None,
         "has_annotators": bool(annotators),
         "has_models": any(member.is_model for member in annotators),

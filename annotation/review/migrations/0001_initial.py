@@ -38,6 +38,10 @@ class Migration(migrations.Migration):
                 ),
                 ("keyword", models.TextField(blank=True)),
                 ("replacement", models.TextField(blank=True)),
+                (
+                    "earlier_status",
+                    models.CharField(blank=True, help_text="Of a withdrawn post.", max_length=10),
+                ),
                 ("made_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("undone_at", models.DateTimeField(null=True)),
                 (

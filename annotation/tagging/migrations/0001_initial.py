@@ -95,7 +95,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("keywords", models.JSONField()),
-                ("guidelines_version", models.PositiveIntegerField()),
                 ("replaced_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "answer",
@@ -253,6 +252,10 @@ class Migration(migrations.Migration):
                         default="skipped",
                         max_length=10,
                     ),
+                ),
+                (
+                    "saw_answers",
+                    models.BooleanField(default=False, help_text="They opened it in review."),
                 ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from annotation.campaign import checks
 from annotation.campaign.progress import by_group, pace
-from annotation.tagging.answers import save_answer
+from annotation.tagging.answers import save_answer, skip_post
 from annotation.tagging.assignment import resume
 from annotation.tagging.models import Answer
 from annotation.tagging.workload import workload
@@ -95,6 +95,16 @@ def test_each_annotators_agreement_is_their_f1_with_the_rest(project):
     add_answers(add_posts(project, 1)[0], ["a", "b"], ["A"], ["z"])
     (group,) = by_group(project)
     assert [row.work.agreement for row in group.annotators] == [2 / 6, 2 / 5, 0]
+
+
+def test_the_overview_says_when_posts_need_someone_new(project, admin, annotator, client_of):
+    add_posts(project, 3)
+    save_answer(annotator, "1", ["ferry"])
+    skip_post(annotator, "2")
+    page = "/projects/harbour/overview/"
+    assert "2 unfinished posts need someone new" in client_of(admin).get(page).text
+    add_person(project, "newcomer")
+    assert "someone new" not in client_of(admin).get(page).text
 
 
 def test_the_finish_follows_from_the_pace(project):

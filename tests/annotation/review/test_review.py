@@ -1,9 +1,12 @@
 import pytest
 
+from annotation.campaign.checks import add_check
+from annotation.campaign.configuring import configure
 from annotation.review import decisions
 from annotation.review.queue import queue
 from annotation.review.tally import tallies
 from annotation.tagging.answers import save_answer, skip_post
+from annotation.tagging.api import own_answers
 from annotation.tagging.assignment import resume
 from annotation.tagging.models import Answer
 from kwtweet.errors import Conflict, Forbidden, InputError
@@ -93,6 +96,43 @@ def test_a_new_answer_puts_a_reviewed_post_back_in_the_queue(project, admin, ann
     assert not any(one.is_reviewed for one in tallies(project))
 
 
+@pytest.mark.parametrize("status", ["unsampled", "check"])
+def test_any_post_can_be_withdrawn_and_comes_back_as_it_was(project, admin, status):
+    (post,) = add_posts(project, 1, status="unsampled")
+    if status == "check":
+        add_check(project, "1", [], every=5)
+    step = decisions.withdraw(admin, post)
+    assert project.posts.get().status == "withdrawn"
+    decisions.undo(admin, step)
+    assert project.posts.get().status == status
+
+
+def test_an_answer_that_came_while_its_post_was_withdrawn_counts_once_it_is_back(
+    project, admin, annotator, posts
+):
+    step = decisions.withdraw(admin, posts[3])
+    save_answer(annotator, "4", ["ferry"])
+    configure(project, is_paused=False)
+    assert annotator.answers.get().kind == "surplus"
+    assert not own_answers(annotator)
+    decisions.undo(admin, step)
+    assert annotator.answers.get().kind == "regular"
+
+
+def test_a_mark_does_not_cover_what_arrived_after_the_page_was_drawn(
+    admin, annotator, posts, client_of
+):
+    url = f"/projects/harbour/review/{posts[2].pk}/"
+    seen_at = client_of(admin).get(url).context["seen_at"].isoformat()
+    save_answer(annotator, "3", ["unseen"])
+    client_of(admin).post(f"{url}settle/", {"seen_at": seen_at}, format="multipart")
+    assert admin.project.decisions.get().action == "finish"
+    assert "3" in order(admin)
+    decisions.finish(admin, posts[2])
+    skip_post(annotator, "3", "offensive")
+    assert order(admin)[0] == "3"
+
+
 class TestAReviewerWhoAlsoTags:
     def test_cannot_see_or_rule_on_a_post_they_could_be_given(self, admin, posts, client_of):
         accept_guidelines(admin)
@@ -111,6 +151,7 @@ class TestAReviewerWhoAlsoTags:
 
     def test_cannot_change_their_answer_after_seeing_the_others(self, admin, posts, client_of):
         save_answer(admin, "3", ["mine"])
+        skip_post(admin, "3", "unreadable")
         client_of(admin).get(f"/projects/harbour/review/{posts[2].pk}/")
         with pytest.raises(InputError, match="seen the other answers"):
             save_answer(admin, "3", ["pier"])

@@ -6,6 +6,7 @@ import pytest
 from django.db.models import F
 
 from annotation.corpus.models import Post
+from annotation.tagging import guidelines
 from annotation.tagging.answers import save_answer, skip_post
 from annotation.tagging.assignment import ABANDONED, IDLE, LEASED_AHEAD, STOPPED, resume
 from annotation.tagging.models import Answer, Lease
@@ -97,6 +98,17 @@ def test_a_skipped_post_goes_to_someone_else_and_never_comes_back(project, peopl
     assert ids(resume(people[3])) == ["1"]
     let_pass(IDLE)
     assert not resume(people[0]).could_return
+
+
+def test_a_left_out_pilot_gives_its_places_to_new_people(project, people):
+    (post,) = add_posts(project, 1)
+    save_answer(people[0], "1", ["pilot"])
+    guidelines.revise(project, "Better rules", "", "")
+    guidelines.count_from(project, 2)
+    save_answer(people[1], "1", ["queued in the pilot"], guidelines=1)
+    assert [work_through(person) for person in people] == [[], [], ["1"], ["1"], ["1"], []]
+    post.refresh_from_db()
+    assert post.answer_count == Answer.objects.counted(project).count() == 3
 
 
 def test_a_paused_project_gives_no_posts_but_takes_answers(project, annotator):

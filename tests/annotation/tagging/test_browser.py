@@ -10,7 +10,14 @@ from playwright.sync_api import expect
 
 from kwtweet.text.normalise import normalise
 from tests.kwtweet.text.test_normalise import FORMS
-from tests.support.browser import PHONE, assert_usable, join, sign_in, submit_account
+from tests.support.browser import (
+    PHONE,
+    accept_guidelines,
+    assert_usable,
+    join,
+    sign_in,
+    submit_account,
+)
 from tests.support.site import Site
 
 TEXAS = "What we know about the victims of the Texas shooting https://example.org/a"
@@ -18,7 +25,7 @@ PLAIN = [TEXAS, *(f"Ferry number{n} leaves the north pier" for n in range(9))]
 ARABIC = "@AlderSkies تحذير من عاصفة قوية الليلة في Port Alder"
 PROJECTS = {
     **dict.fromkeys(["mouse", "keys", "touch", "ime", "offline", "restart", "shared"], PLAIN),
-    **dict.fromkeys(["refused", "practice", "question"], PLAIN),
+    **dict.fromkeys(["revised", "refused", "practice", "question"], PLAIN),
     "short": PLAIN[:3],
     "scripts": [ARABIC, "👩‍🚀 cafe\u0301 <b>Kenya’s</b> COVID-19 हिंदी", "新しい気象衛星の打ち上げ"],
 }
@@ -285,6 +292,16 @@ def test_thanks_at_the_goal_and_at_the_end_and_a_later_correction(screen, served
     ui.page.get_by_role("link", name="Correct").last.click()
     ui.answer("victims")
     assert ui.stored() == [["Texas", "victims"], ["number0"], ["number1"]]
+
+
+def test_an_open_page_leads_to_changed_guidelines_once_its_answers_are_sent(screen):
+    ui = screen("revised").join()
+    ui.word("Texas").click()
+    ui.sql("UPDATE projects_project SET guidelines_version = 2 WHERE slug = 'revised'")
+    ui.button("Save").click()
+    ui.expect_text("The guidelines have changed")
+    accept_guidelines(ui.page)
+    assert ui.stored("guidelines_version") == [1]
 
 
 def test_practice_gives_feedback_and_stores_nothing(screen):

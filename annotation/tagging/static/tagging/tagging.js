@@ -25,7 +25,8 @@ const outbox = new Outbox({ onReply, onChange: () => showStatus(outbox, correctR
 
 function onReply(reply) {
   latest = reply;
-  byId("guidelines-changed").hidden = reply.guidelines === config.guidelines;
+  // The server leads to the new guidelines. What is waiting or begun is kept on the device.
+  if (reply.guidelines !== config.guidelines && !outbox.letters.length) location.reload();
   const dealtWith = new Set([...trail, ...outbox.letters.map((letter) => letter.post)].map((post) => post.id));
   // A post that someone has begun stays on screen, even if its lease has gone.
   const begun = ahead.slice(0, 1).filter((post) => post === shown && picker && !picker.isUntouched);
@@ -104,7 +105,6 @@ function step(steps) {
 }
 
 function correctRefused(letter) {
-  outbox.discard(letter);
   trail.push({ ...letter.post });
   step(1);
 }
