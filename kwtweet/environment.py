@@ -8,6 +8,7 @@ from ipaddress import IPv4Network, IPv6Network, ip_network
 from typing import Any
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 from kwtweet import home
 from kwtweet.errors import InputError
@@ -35,6 +36,24 @@ def redis_url() -> str:
             "REDIS_URL must look like redis://host:6379/0. Unset it to use the embedded queue."
         )
     return url
+
+
+def mail() -> dict[str, Any]:
+    url = os.environ.get("EMAIL_URL", "").strip()
+    try:
+        return environ.Env.email_url_config(url) if url else {}
+    except (ImproperlyConfigured, ValueError):
+        raise InputError("EMAIL_URL must look like smtp+tls://user:password@host:587.") from None
+
+
+def spacy_models() -> dict[str, str]:
+    listed = os.environ.get("KWTWEET_SPACY_MODELS", "")
+    pairs = [pair.strip().partition("=") for pair in listed.split(",") if pair.strip()]
+    if not all(language and model for language, _, model in pairs):
+        raise InputError(
+            "KWTWEET_SPACY_MODELS must look like pt=pt_core_news_sm,de=de_core_news_sm."
+        )
+    return {language: model for language, _, model in pairs}
 
 
 def trusted_proxies() -> list[IPv4Network | IPv6Network]:

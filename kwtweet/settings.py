@@ -156,9 +156,9 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-MAIL_CONFIGURED = bool(env.str("EMAIL_URL", default=""))
-if MAIL_CONFIGURED:
-    vars().update(env.email_url("EMAIL_URL"))
+_mail = environment.mail()
+MAIL_CONFIGURED = bool(_mail)
+vars().update(_mail)
 DEFAULT_FROM_EMAIL = env.str("KWTWEET_MAIL_FROM", default="kwtweet@localhost")
 EMAIL_TIMEOUT = 15
 
@@ -215,7 +215,7 @@ MASTODON_URL: str = env.str("KWTWEET_MASTODON_URL", default="")
 MASTODON_TOKEN: str = env.str("KWTWEET_MASTODON_TOKEN", default="")
 
 # Such as pt=pt_core_news_sm: runs on the site then tag that language with that model.
-SPACY_MODELS: dict[str, str] = env.dict("KWTWEET_SPACY_MODELS", default={})
+SPACY_MODELS = environment.spacy_models()
 
 # How lower apps reach higher ones
 

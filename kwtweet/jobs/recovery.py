@@ -31,6 +31,12 @@ def recover(silence: timedelta = SILENCE) -> None:
         requeue(orphans, deaths=F("deaths") + 1)
 
 
+@transaction.atomic
+def resume_unfinished() -> None:
+    """When no worker can be running, as at the start of `serve` on its own queue."""
+    requeue(Job.objects.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]))
+
+
 def recover_forever() -> None:
     while True:
         time.sleep(HEARTBEAT.total_seconds())

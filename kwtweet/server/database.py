@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from filelock import FileLock
 
 from kwtweet import home
@@ -15,15 +16,23 @@ from kwtweet.server import backups
 
 def ensure_database() -> None:
     with _sole_migrator():
-        executor = MigrationExecutor(connection)
-        applied, graph = executor.loader.applied_migrations, executor.loader.graph
-        if set(applied) - set(graph.nodes):
+        applied, known = _migrations()
+        if applied - known:
             raise Conflict("This database was written by a newer KWTweet. Upgrade to open it.")
-        if not executor.migration_plan(graph.leaf_nodes()):
-            return
-        if applied:
-            backups.keep_before_migration()
-        call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        if known - applied:
+            if applied:
+                backups.keep_before_migration()
+            call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+
+
+def check_can_back_up() -> None:
+    """A backup never migrates: it is what people take before they dare to."""
+    is_missing = backups.on_sqlite() and not Path(connection.settings_dict["NAME"]).exists()
+    applied, known = (set(), set()) if is_missing else _migrations()
+    if not applied:
+        raise Conflict("There is no database to back up. Check KWTWEET_HOME and DATABASE_URL.")
+    if applied != known and not backups.on_sqlite():
+        raise Conflict("Another version wrote this database. Back it up with that, or pg_dump.")
 
 
 def check_nobody_is_connected() -> None:
@@ -35,6 +44,12 @@ def check_nobody_is_connected() -> None:
         )
         if others := cursor.fetchone()[0]:
             raise Conflict(f"{others} more connections are open. Stop the site and workers first.")
+
+
+def _migrations() -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:
+    """Those that the database has had, and those that this version has."""
+    loader = MigrationLoader(connection)
+    return set(loader.applied_migrations), set(loader.graph.nodes)
 
 
 @contextmanager

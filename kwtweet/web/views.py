@@ -1,10 +1,13 @@
 """The health check and the error pages."""
 
+import sys
+
 from django.contrib.auth.decorators import login_not_required
-from django.db import connection
+from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.views import defaults
 
 _HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
 
@@ -33,6 +36,12 @@ def unavailable(request: HttpRequest) -> HttpResponse:
     # Drawn without the request, since finding its user would need the database.
     context = {"heading": "The database is not available", "message": message}
     return HttpResponse(render_to_string("error.html", context), status=503)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError):
+        return unavailable(request)
+    return defaults.server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -36,6 +36,8 @@ def test_check_deploy_gives_the_cure_for_each_default(site):
     [
         ("DATABASE_URL", "mysql://user:hunter2@localhost/db"),
         ("REDIS_URL", "localhost:6379"),
+        ("EMAIL_URL", "smtp.example.org"),
+        ("KWTWEET_SPACY_MODELS", "pt_core_news_sm"),
         ("KWTWEET_TRUSTED_PROXIES", "my-proxy"),
     ],
 )

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+import httpx
 import psycopg
 import pytest
 
@@ -104,6 +105,16 @@ def test_postgres_restarted_mid_run(cluster):
     with cluster.connect() as database:
         active = "SELECT count(*) FROM jobs_job WHERE status IN ('queued', 'running', 'split')"
         assert database.execute(active).fetchone() == (0,)
+
+
+def test_while_postgres_is_down_a_browser_is_told_that_nothing_was_saved(cluster):
+    cluster.postgres.control("stop", "-m", "immediate")
+    try:
+        url, cookies = f"{cluster.site.url}/projects/demo/tag/", {"kwtweet_session": "a" * 32}
+        reply = httpx.get(url, cookies=cookies, trust_env=False)
+    finally:
+        cluster.postgres.control("start")
+    assert (reply.status_code, "Nothing was saved" in reply.text) == (503, True)
 
 
 def test_a_short_job_does_not_wait_behind_a_long_one(cluster):

@@ -69,7 +69,9 @@ def test_a_file_that_is_no_usable_backup_changes_nothing(site, database):
 
 def test_copies_are_kept_before_a_migration_and_for_a_few_days(site, database):
     sql(database, "DELETE FROM django_migrations WHERE app = 'web'")
-    (site.home / "backups").mkdir()
+    site.run("backup", "as-it-was")
+    assert sql(database, "SELECT * FROM django_migrations WHERE app = 'web'") == []
+    (site.home / "backups").mkdir(exist_ok=True)
     for day in range(10, 20):
         (site.home / f"backups/daily-2020-01-{day}.sqlite3").touch()
     site.python("from kwtweet.server.backups import keep_daily; keep_daily()")

@@ -5,7 +5,7 @@ from typer import Argument
 
 from kwtweet.commands import KWTweetCommand
 from kwtweet.server import backups
-from kwtweet.server.database import ensure_database
+from kwtweet.server.database import check_can_back_up
 
 
 class Command(KWTweetCommand):
@@ -17,7 +17,7 @@ class Command(KWTweetCommand):
             Path | None, Argument(dir_okay=False, help="Default: a dated file in KWTWEET_HOME.")
         ] = None,
     ) -> None:
-        ensure_database()
+        check_can_back_up()
         target = file or backups.dated("backup")
         backups.write(target)
         self.say(str(target))

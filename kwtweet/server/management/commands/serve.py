@@ -2,7 +2,6 @@ import gc
 import signal
 import socket
 import threading
-from datetime import timedelta
 from typing import Annotated
 
 from django.conf import settings
@@ -15,7 +14,7 @@ from kwtweet import home
 from kwtweet.address import address_settings
 from kwtweet.commands import KWTweetCommand
 from kwtweet.errors import Conflict
-from kwtweet.jobs.recovery import recover
+from kwtweet.jobs.recovery import resume_unfinished
 from kwtweet.server.database import ensure_database
 from kwtweet.server.locks import sole_use_of_home
 from kwtweet.server.supervisor import back_up_forever, supervised_worker
@@ -41,7 +40,7 @@ class Command(KWTweetCommand):
         with sole_use_of_home(), _listen(host, port) as listener:
             ensure_database()
             if not settings.REDIS_URL:
-                recover(silence=timedelta(0))  # the last worker ended with the last `serve`
+                resume_unfinished()
             with supervised_worker():
                 if demo:
                     import_string("annotation.demo.loading.load_demo")()
