@@ -12,20 +12,20 @@ from annotation.corpus.command_options import (
     EncodingOption,
     NoHeaderOption,
     SeparatorOption,
-    read_options,
 )
 from annotation.corpus.readers import ReadOptions, read_gold
-from annotation.corpus.readers.records import GoldSet, Rejected
+from annotation.corpus.readers.records import GoldSet
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases.gold import find_release, project_gold, release_gold
 from annotation.tagging.models import Answer
+from evaluation.commands import FileCommand
 from evaluation.extractors.registry import BUILT_IN
 from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.matches import Match
 from evaluation.scoring.predictions import load_predictions
 from evaluation.scoring.settings import Average, Pairing, Settings, method_list
 from evaluation.scoring.study import study_methods
-from kwtweet.commands import JsonOption, KWTweetCommand
+from kwtweet.commands import JsonOption
 from kwtweet.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,21 +42,10 @@ MaxWordsOption = Annotated[
 ]
 LanguageOption = Annotated[str, Option(help="Such as pt. Default: the data's own, or else en.")]
 SpacyOption = Annotated[str, Option(metavar="NAME", help="Tag with this installed spaCy model.")]
-_LISTED = 10
 
 
-class ExtractorCommand(KWTweetCommand):
+class ExtractorCommand(FileCommand):
     is_model_labelled = False  # the gold that `choose_gold` chose
-
-    def file_options(self, columns: Sequence[str] | None, **others: object) -> ReadOptions:
-        # These are not used here, so an ambiguous one must not stop the command.
-        return read_options(["created_at=", "followers=", *(columns or [])], **others)
-
-    def note_rejected(self, rejected: Sequence[Rejected]) -> None:
-        for row in rejected[:_LISTED]:
-            self.note(f"Left out {row.file}, line {row.line}: {row.reason}")
-        if len(rejected) > _LISTED:
-            self.note(f"… and {len(rejected) - _LISTED:,} more.")
 
     def read_gold(self, path: Path, options: ReadOptions) -> GoldSet:
         gold = read_gold(path, options)

@@ -72,7 +72,10 @@ class Cells:
     def label(self, row: Row, line: int) -> LabelRecord:
         if is_blank(row.get("label")):
             raise BadRow("The label is empty.")
-        post = self._post(row, line)
+        try:
+            post = self._post(row, line)
+        except ids.RuinedId:  # labels are made in spreadsheets, and are never joined on their ids
+            post = self._post({field: cell for field, cell in row.items() if field != "id"}, line)
         if not post.text:
             raise BadRow("There is no text.")
         return LabelRecord(post, read_label(row["label"]), read_weight(row.get("weight")))

@@ -91,6 +91,7 @@ def is_yes(value: Any) -> bool:
 
 def read_label(value: Any) -> bool:
     word = re.sub(r"(?<=[a-z])[\s_.-]+", "", _word(value))
+    word = re.sub(r"(?<=\d)[.,]0+$", "", word)  # a cell formatted as 1.00, or 1,00
     if word not in _RELEVANT and word not in _IRRELEVANT:
         raise BadRow(
             f"The label {shown(value)} is not one of 1/0, yes/no, true/false, "

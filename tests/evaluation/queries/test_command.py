@@ -94,3 +94,23 @@ def test_a_bad_saved_query(query, labels, tmp_path, content, message):
     (tmp_path / "query.json").write_text(content)
     with pytest.raises(InputError, match=message):
         query("score", labels, "--query", tmp_path / "query.json")
+
+
+@pytest.mark.parametrize(("no", "yes"), [("0,00", "1,00"), ("0.00", "1.00"), ("FALSCH", "WAHR")])
+def test_labels_saved_from_a_spreadsheet_give_the_same_report(query, labels, tmp_path, no, yes):
+    rows = [
+        (f"3,4835{number // 100}E+17", one.post.text, yes if one.is_relevant else no, "#REF!")
+        for number, one in enumerate(flood_labels())
+    ]
+    path = tmp_path / "saved.csv"
+    with path.open("w", newline="", encoding="utf-8-sig") as file:
+        csv.writer(file, delimiter=";").writerows([("id", "text", "Relevant?", "followers"), *rows])
+    assert query("select", path, "--seeds", "flood") == query("select", labels, "--seeds", "flood")
+
+
+def test_unlabelled_rows_do_not_hide_a_misspelt_label(query, tmp_path, capsys):
+    rest = [*((f"u{number}", "ark", "") for number in range(50)), ("z", "ark", "yse")]
+    query("score", write_labels(tmp_path / "begun.csv", extra=rest), "--terms", "flood")
+    empty, misspelt = capsys.readouterr().err.splitlines()
+    assert empty.endswith("line 402 and 49 more: The label is empty.")
+    assert "line 452: The label 'yse'" in misspelt

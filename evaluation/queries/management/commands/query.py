@@ -14,15 +14,14 @@ from annotation.corpus.command_options import (
     EncodingOption,
     NoHeaderOption,
     TimezoneOption,
-    read_options,
 )
-from annotation.corpus.readers import ReadOptions, read_labels, read_posts
-from annotation.corpus.readers.records import Rejected
+from annotation.corpus.readers import read_labels, read_posts
+from evaluation.commands import FileCommand
 from evaluation.queries.search.export import Filters, export, export_all
 from evaluation.queries.search.options import Options
 from evaluation.queries.search.saved import read_saved_query
 from evaluation.queries.search.terms import parse_query, quoted
-from kwtweet.commands import JsonOption, KWTweetCommand
+from kwtweet.commands import JsonOption
 from kwtweet.errors import InputError
 
 if TYPE_CHECKING:
@@ -53,7 +52,7 @@ Language = Annotated[str, Option(help="Chooses the stop list.")]
 Seed = Annotated[int, Option(help="For the swarm, a random split and the intervals.")]
 
 
-class Command(KWTweetCommand):
+class Command(FileCommand):
     help = "Choose and score the keywords to collect posts with."
 
     @command()
@@ -109,10 +108,10 @@ class Command(KWTweetCommand):
             language=language,
             seed=seed,
         )
-        how = read_options(
-            column, encoding=encoding, date_order=date_order, timezone=timezone, no_header=no_header
-        )
-        sample = self._sample(file, how)
+        sample = self._sample(
+            file, column, encoding=encoding, date_order=date_order, timezone=timezone,
+            no_header=no_header,
+        )  # fmt: skip
         report = selection.select(sample, options, self._vectors(embeddings, options))
         if output:
             _write(report, output)
@@ -139,10 +138,10 @@ class Command(KWTweetCommand):
         from evaluation.queries.search import selection
 
         query, saved_anchor = _query(terms, saved)
-        how = read_options(
-            column, encoding=encoding, date_order=date_order, timezone=timezone, no_header=no_header
-        )
-        sample = self._sample(file, how)
+        sample = self._sample(
+            file, column, encoding=encoding, date_order=date_order, timezone=timezone,
+            no_header=no_header,
+        )  # fmt: skip
         report = selection.assess(sample, query, anchor or saved_anchor, share, beta, seed)
         self._show(report, as_json, lambda: _wording().score_text(report))
 
@@ -167,12 +166,10 @@ class Command(KWTweetCommand):
         if vectors := self._vectors(embeddings, options):
             found = vectors.neighbours(options)
         elif file:
-            undated = ["created_at=", *(column or ())]
-            reading = read_posts(
-                file, read_options(undated, encoding=encoding, no_header=no_header)
-            )
+            how = self.file_options(column, encoding=encoding, no_header=no_header)
+            reading = read_posts(file, how)
             found = expand(Index(post.text for post in reading), options)
-            self._note_rejected(reading.rejected)
+            self.note_rejected(reading.rejected)
         else:
             raise InputError("Give a file of posts, or --embeddings.")
         terms = [*options.seeds, *(neighbour["term"] for neighbour in found)]
@@ -197,21 +194,16 @@ class Command(KWTweetCommand):
             exports = export_all(query, filters)
             self._show(exports, as_json, lambda: _wording().exports_text(exports))
 
-    def _sample(self, file: Path, how: ReadOptions) -> "Sample":
+    def _sample(self, file: Path, columns: list[str] | None, **how: object) -> "Sample":
         from evaluation.queries.search.labels import one_label_each
         from evaluation.queries.search.sample import Sample
 
-        reading = read_labels(file, how)
+        reading = read_labels(file, self.file_options(columns, dated=True, **how))
         labels, ties = one_label_each(reading)
-        self._note_rejected(reading.rejected)
+        self.note_rejected(reading.rejected)
         if ties:
             self.note(f"Left out: {ties:,} posts labelled relevant as often as not.")
         return Sample.of(labels)
-
-    def _note_rejected(self, rows: list[Rejected]) -> None:
-        if rows:
-            first = f"{rows[0].file}, line {rows[0].line}: {rows[0].reason}"
-            self.note(f"Left out: {len(rows):,} bad row{'s' * (len(rows) > 1)}. {first}")
 
     def _vectors(self, file: Path | None, options: Options) -> Any:
         from evaluation.queries.search.vector_files import read_vectors
