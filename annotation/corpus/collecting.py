@@ -1,7 +1,7 @@
 """Collect posts by account, hashtag or query. Each page is stored with the cursor after it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, time, timedelta
 
 from django.db import transaction
@@ -13,6 +13,7 @@ from annotation.corpus.collectors.http import NetworkError
 from annotation.corpus.models import Collection, Post
 from annotation.corpus.progress import Meter, Progress
 from annotation.corpus.storing import post_keys, store_posts
+from annotation.projects.locking import locked
 from annotation.projects.models import Project
 from kwtweet.errors import InputError, NotFound, unknown
 from kwtweet.jobs.control import Call, start
@@ -154,9 +155,20 @@ def _keep(collection: Collection, search: Search, page: Page) -> None:
         del wanted[post_id]
     posts = list(wanted.values())[: collection.maximum - collection.found]
     stored = store_posts(collection.project, posts, status=collection.post_status)
-    collection.posts.add(*post_keys(collection.project, [post.id for post in posts]).values())
+    keys = post_keys(collection.project, [post.id for post in posts]).values()
+    collection.posts.add(*keys)
+    if collection.post_status == Post.Status.POOL:
+        _release_trial_posts(collection.project, keys)
     collection.found += len(posts)
     collection.imported += stored.imported + stored.updated
     collection.left_out += page.reads - len(page.posts)
     collection.reads += page.reads
     collection.save()
+
+
+def _release_trial_posts(project: Project, keys: Iterable[int]) -> None:
+    """Posts that a query's trial found first are given out as if it had not."""
+    aside = Post.Status.UNSAMPLED
+    with locked(project):
+        trial = project.posts.filter(pk__in=keys, status=aside, collections__post_status=aside)
+        trial.update(status=Post.Status.POOL)

@@ -183,6 +183,24 @@ def test_only_the_final_collection_reaches_annotators(
     assert [pool["terms"] for pool in trial.get("pools/")["results"]] == [["storm"], ["levee"]]
 
 
+def test_trial_posts_that_the_final_collection_finds_again_reach_annotators(
+    project, admin, client_of, run_jobs, networks
+):
+    loop = Loop(client_of(admin), run_jobs, "storm")
+    loop.post("collect/", using="seeds", network="x")
+    loop.client.patch(loop.url, {"terms": ["flood"]})
+    loop.post("collect/", using="terms", network="x")
+    trial, final = (set(pool.collection.posts.all()) for pool in loop.query.pools.all())
+    assert trial & final
+    assert trial - final
+    assert set(project.posts.filter(status=Post.Status.POOL)) == final
+
+    sampled_out = project.posts.filter(pk__in=[post.pk for post in final - trial])
+    sampled_out.update(status=Post.Status.UNSAMPLED)
+    loop.post("collect/", using="terms", network="x")
+    assert set(project.posts.filter(status=Post.Status.POOL)) == trial & final
+
+
 def test_other_networks_are_sent_their_own_form(loop, networks):
     loop.client.patch(loop.url, {"seeds": ["#riverwatch", "levee broke"]})
     loop.post("collect/", using="seeds", network="bluesky")
