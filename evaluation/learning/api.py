@@ -124,7 +124,7 @@ class ModelOutputList(ModelView, generics.ListAPIView):
     serializer_class = ModelOutputSerializer
 
     def get_queryset(self) -> QuerySet[ModelOutput]:
-        return output.output_of(self.saved_model())
+        return output.output_of(self.saved_model(), self.member)
 
 
 class ModelExport(LatestView):
@@ -132,4 +132,4 @@ class ModelExport(LatestView):
 
     def work(self) -> Work:
         model = get_object_or_404(self.project.saved_models, pk=self.kwargs["model"])
-        return output.export_work(model, self.kwargs["kind"])
+        return output.export_work(model, self.kwargs["kind"], self.member)

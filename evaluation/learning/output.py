@@ -10,9 +10,10 @@ from annotation.accounts.models import User
 from annotation.corpus.bulk import BATCH, insert_new
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
-from annotation.projects.models import Project
+from annotation.projects.models import Member, Project
 from evaluation.learning.catalogue import model_file, model_of, require_ready
 from evaluation.learning.models import ModelOutput, SavedModel
+from evaluation.withholding import is_tagging, withheld_from
 from kwtweet.errors import Conflict
 from kwtweet.jobs.control import Call, start
 from kwtweet.jobs.latest import Work, attach
@@ -34,8 +35,10 @@ def waiting_posts(model: SavedModel) -> QuerySet[Post]:
     ).exclude(text="")
 
 
-def output_of(model: SavedModel) -> QuerySet[ModelOutput]:
-    return model.output.select_related("post").order_by("post")
+def output_of(model: SavedModel, reader: Member | None) -> QuerySet[ModelOutput]:
+    """Without a reader, all of it."""
+    rows = model.output.select_related("post").order_by("post")
+    return rows.exclude(post__in=withheld_from(reader)) if reader else rows
 
 
 def start_applying(model: SavedModel, user: User | None = None) -> Job:
@@ -79,15 +82,17 @@ def apply(job: Job, model: int) -> dict[str, int]:
     return {"posts": done}
 
 
-def export_work(model: SavedModel, kind: TableFormat) -> Work:
-    call = Call(f"{__name__}.export", {"model": model.pk, "kind": str(kind)})
-    title = f"Export the output of {model}"
-    return Work(model.project, title, call, lambda: model.output.aggregate(Count("pk"), Max("pk")))
+def export_work(model: SavedModel, kind: TableFormat, reader: Member) -> Work:
+    tagger = reader.pk if is_tagging(reader) else None  # all others share one file
+    call = Call(f"{__name__}.export", {"model": model.pk, "kind": str(kind), "tagger": tagger})
+    title, rows = f"Export the output of {model}", output_of(model, reader)
+    return Work(model.project, title, call, lambda: rows.aggregate(Count("pk"), Max("pk")))
 
 
-def export(job: Job, model: int, kind: str) -> None:
+def export(job: Job, model: int, kind: str, tagger: int | None) -> None:
     saved = model_of(job, model)
-    stored = output_of(saved).values_list("post__external_id", "post__text", "keywords")
+    reader = job.project.members.get(pk=tagger) if tagger else None
+    stored = output_of(saved, reader).values_list("post__external_id", "post__text", "keywords")
     rows = (
         (post, text, saved.name, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
         for post, text, pairs in stored.iterator()

@@ -10,6 +10,7 @@ from annotation.projects.results import prepared_download
 from evaluation.learning import catalogue, output
 from evaluation.learning.forms import TrainingForm, UploadForm
 from evaluation.learning.models import SavedModel
+from evaluation.withholding import withheld_from
 from kwtweet.tables import TableFormat
 from kwtweet.text.languages import LANGUAGES
 from kwtweet.web.forms import errors_on, form_data
@@ -65,7 +66,8 @@ def output_page(request: MemberRequest, project: Project, model: int) -> HttpRes
     found = get_object_or_404(project.saved_models, pk=model)
     context = {
         "model": found,
-        "page": paginate(request, output.output_of(found), 25),
+        "page": paginate(request, output.output_of(found, request.member), 25),
+        "withheld": found.output.filter(post__in=withheld_from(request.member)).count(),
         "waiting": output.waiting_posts(found).count(),
     }
     return render(request, "learning/output.html", context)
@@ -82,7 +84,7 @@ def apply(request: MemberRequest, project: Project, model: int) -> HttpResponse:
 def export(request: MemberRequest, project: Project, model: int, kind: TableFormat) -> HttpResponse:
     found = get_object_or_404(project.saved_models, pk=model)
     back = reverse("learning:output", args=[project.slug, model])
-    return prepared_download(request, output.export_work(found, kind), back)
+    return prepared_download(request, output.export_work(found, kind, request.member), back)
 
 
 @project_page(RESEARCHERS)

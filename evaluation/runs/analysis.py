@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from annotation.projects.models import Member
 from evaluation.runs import predictions
 from evaluation.runs.models import Result
 from evaluation.runs.packing import unpack
 from evaluation.scoring.matches import match_key, spellings
 from evaluation.scoring.metrics import AP, SCORED
 from evaluation.scoring.significance import paired_p
+from evaluation.withholding import withheld_ids
 from kwtweet.errors import InputError
 from kwtweet.text.occurrence import absent_keywords
 
@@ -48,10 +50,11 @@ class ScoredPost:
 class Listing:
     """The posts on which all these results were scored. Only those asked for are loaded.
 
-    One result's worst come first; of two, those where the first is furthest ahead.
+    One result's worst come first; of two, those where the first is furthest ahead. Posts that
+    are withheld from the reader count in the tally, and are not listed.
     """
 
-    def __init__(self, *results: Result) -> None:
+    def __init__(self, reader: Member, *results: Result) -> None:
         if len({result.run.basis for result in results}) > 1:
             raise InputError("These two were scored on different posts or with other settings.")
         self.results = results
@@ -59,7 +62,10 @@ class Listing:
         scored = np.flatnonzero(self.scores[:, :, SCORED].all(axis=0))
         first, *others = self.scores[:, scored, AP]
         self.lead = (first - sum(others)).round(12)
-        self.order = scored[np.argsort(-self.lead if others else self.lead, kind="stable")]
+        order = scored[np.argsort(-self.lead if others else self.lead, kind="stable")]
+        self.post_ids, hidden = results[0].run.post_ids or [], withheld_ids(reader)
+        self.order = [place for place in order.tolist() if self.post_ids[place] not in hidden]
+        self.withheld = len(order) - len(self.order)
 
     def tally(self) -> dict[str, float | None]:
         """The first of two against the second, by each post's average precision."""
@@ -67,7 +73,7 @@ class Listing:
             "wins": int((self.lead > 0).sum()),
             "ties": int((self.lead == 0).sum()),
             "losses": int((self.lead < 0).sum()),
-            "map_difference": float(self.lead.mean()) if len(self) else None,
+            "map_difference": float(self.lead.mean()) if len(self.lead) else None,
             "p": paired_p(self.lead),
         }
 
@@ -76,8 +82,7 @@ class Listing:
 
     def __getitem__(self, page: slice) -> list[ScoredPost]:
         run = self.results[0].run
-        assert run.post_ids
-        places = {run.post_ids[place]: place for place in self.order[page]}
+        places = {self.post_ids[place]: place for place in self.order[page]}
         gold = dict(run.release.read("items"))
         posts = run.project.posts.filter(external_id__in=list(places))
         texts = dict(posts.values_list("external_id", "text"))

@@ -116,7 +116,8 @@ class ResultPosts(ResearchView, generics.ListAPIView):
     def get_queryset(self) -> Any:
         from evaluation.runs.analysis import Listing
 
-        return Listing(get_object_or_404(results_of(self.project), pk=self.kwargs["result"]))
+        result = get_object_or_404(results_of(self.project), pk=self.kwargs["result"])
+        return Listing(self.member, result)
 
 
 class ResultFile(ResearchView):
@@ -126,7 +127,7 @@ class ResultFile(ResearchView):
 
     @extend_schema(responses={(200, "application/jsonl"): bytes})
     def get(self, request: Request, result: int, **kwargs: Any) -> HttpResponse:
-        return predictions_file(get_object_or_404(results_of(self.project), pk=result))
+        return predictions_file(get_object_or_404(results_of(self.project), pk=result), self.member)
 
 
 class Comparison(ResearchView):
@@ -145,6 +146,6 @@ class Comparison(ResearchView):
         from evaluation.runs.analysis import Listing
 
         pair = cleaned(ComparisonForm(self.project, request.query_params))
-        listing: Any = Listing(pair["a"], pair["b"])
+        listing: Any = Listing(self.member, pair["a"], pair["b"])
         posts = self.get_serializer(self.paginate_queryset(listing), many=True)
         return Response(listing.tally() | self.get_paginated_response(posts.data).data)

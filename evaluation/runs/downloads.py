@@ -6,8 +6,10 @@ import zipfile
 
 from django.http import HttpResponse
 
+from annotation.projects.models import Member
 from evaluation.runs import predictions
 from evaluation.runs.models import Result, Run
+from evaluation.withholding import withheld_ids
 from kwtweet.errors import Conflict, NotFound, unknown
 from kwtweet.tables import TableFormat, table_bytes
 from kwtweet.web.images import svg_response
@@ -34,11 +36,12 @@ def report_file(run: Run, name: str) -> HttpResponse:
     return download(files[name], filename, mimetypes.guess_type(name)[0] or "text/plain")
 
 
-def predictions_file(result: Result) -> HttpResponse:
+def predictions_file(result: Result, reader: Member) -> HttpResponse:
+    hidden = withheld_ids(reader)
     rows = (
         (post, keywords[result.method])
         for post, keywords in predictions.stored(result.run).items()
-        if result.method in keywords
+        if result.method in keywords and post not in hidden
     )
     content = table_bytes(["id", "keywords"], rows, TableFormat.JSONL, versioned=True)
     return download(content, f"predictions-{result.pk}.jsonl", TableFormat.JSONL.content_type)

@@ -121,13 +121,13 @@ def result_page(request: MemberRequest, project: Project, result: int) -> HttpRe
 
     found = get_object_or_404(results_of(project), pk=result)
     others = results_of(project).filter(run=found.run).exclude(pk=found.pk).order_by("pk")
-    page = paginate(request, Listing(found), POSTS_A_PAGE)
+    page = paginate(request, Listing(request.member, found), POSTS_A_PAGE)
     return render(request, "runs/result.html", {"result": found, "others": others, "page": page})
 
 
 @project_page(RESEARCHERS)
 def result_file(request: MemberRequest, project: Project, result: int) -> HttpResponse:
-    return predictions_file(get_object_or_404(results_of(project), pk=result))
+    return predictions_file(get_object_or_404(results_of(project), pk=result), request.member)
 
 
 @project_page(RESEARCHERS)
@@ -135,6 +135,6 @@ def comparison(request: MemberRequest, project: Project) -> HttpResponse:
     from evaluation.runs.analysis import Listing
 
     pair = cleaned(ComparisonForm(project, request.GET))
-    listing = Listing(pair["a"], pair["b"])
+    listing = Listing(request.member, pair["a"], pair["b"])
     context = {**pair, "tally": listing.tally(), "page": paginate(request, listing, POSTS_A_PAGE)}
     return render(request, "runs/comparison.html", context)

@@ -19,7 +19,7 @@ from tests.support.rows import add_answers, add_posts
 
 
 def applied(model):
-    return {each.post.text: each.keywords for each in output.output_of(model)}
+    return {each.post.text: each.keywords for each in output.output_of(model, None)}
 
 
 def test_only_unlabelled_posts_get_output_and_gold_does_not_change(project, model, run_jobs):
@@ -51,11 +51,13 @@ def test_applying_again_takes_only_new_posts(project, model, run_jobs, monkeypat
 
 
 @pytest.mark.parametrize("kind", TableFormat)
-def test_an_export_cannot_be_imported_as_gold_or_answers(project, model, run_jobs, kind):
+def test_an_export_cannot_be_imported_as_gold_or_answers(
+    project, model, run_jobs, researcher, kind
+):
     add_posts(project, ["=ferry() @pier"])
     output.start_applying(model)
     run_jobs()
-    latest(output.export_work(model, kind))
+    latest(output.export_work(model, kind, researcher))
     run_jobs()
     file = JobFile.objects.get(name=f"v1-model-output.{kind}")
     for read in (read_gold, lambda source: list(read_answers(source))):
@@ -67,11 +69,11 @@ def test_an_export_cannot_be_imported_as_gold_or_answers(project, model, run_job
         assert "ferry" in row["model_output"]
 
 
-def test_removing_a_text_removes_its_keywords_and_the_exports(project, model, run_jobs):
+def test_removing_a_text_removes_its_keywords_and_the_exports(project, model, run_jobs, researcher):
     secret, _ = add_posts(project, ["Zanzibar secret", "Open ferry"])
     output.start_applying(model)
     run_jobs()
-    latest(output.export_work(model, TableFormat.CSV))
+    latest(output.export_work(model, TableFormat.CSV, researcher))
     run_jobs()
     for hook in settings.TEXT_REMOVAL_HOOKS:
         import_string(hook)(project, [secret.pk])

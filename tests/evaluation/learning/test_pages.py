@@ -4,8 +4,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.projects.catalogue import create_project
+from annotation.tagging.answers import save_answer
 from evaluation.learning import catalogue, output
-from tests.support.rows import add_person, add_posts
+from tests.support.rows import accept_guidelines, add_person, add_posts
 
 PAGES, API = "/projects/harbour/models/", "/api/v1/projects/harbour/models/"
 
@@ -85,3 +86,28 @@ def test_query_counts_do_not_grow_with_the_rows(project, model, client, run_jobs
         return len(captured)
 
     assert queries() == queries()
+
+
+def test_an_admin_who_tags_sees_no_output_for_posts_they_could_be_given(
+    project, model, admin, researcher, client_of, run_jobs
+):
+    ferry, _ = add_posts(project, ["Zanzibar ferry", "Lighthouse"])
+    output.start_applying(model)
+    page, call = f"{PAGES}{model.pk}/output/", f"{API}{model.pk}/output/"
+
+    def seen(member):
+        client = client_of(member)
+        run_jobs()
+        client.get(f"{call}csv/")
+        run_jobs()
+        (link,) = client.get(f"{call}csv/").json()["files"]
+        shown = [client.get(url).text for url in (page, call, link)]
+        return [[word for word in ("Zanzibar", "Lighthouse") if word in text] for text in shown]
+
+    assert seen(admin) == [["Zanzibar", "Lighthouse"]] * 3
+    accept_guidelines(admin)
+    assert seen(admin) == [[]] * 3
+    assert "2 posts that you could still be given" in client_of(admin).get(page).text
+    save_answer(admin, ferry.external_id, ["ferry"])
+    assert seen(admin) == [["Zanzibar"]] * 3
+    assert seen(researcher) == [["Zanzibar", "Lighthouse"]] * 3

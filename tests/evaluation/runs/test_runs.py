@@ -21,6 +21,7 @@ from kwtweet import api
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.running import execute
 from tests.support.gold import ROWS, write_lines
+from tests.support.rows import accept_guidelines, add_answers, add_posts
 
 PAGES = "/projects/harbour/runs/"
 CALLS = f"/api/v1{PAGES}"
@@ -225,3 +226,21 @@ def test_query_counts_do_not_grow_with_the_rows(client, finished):
     few = queries(finished("rake"))
     finished("users")
     assert queries(finished("rake", "hashtags", "random")) == few
+
+
+def test_an_admin_who_tags_sees_no_keywords_of_posts_they_could_be_given(
+    project, admin, client_of, run_jobs
+):
+    unfinished, full = add_posts(project, ["Zanzibar ferry", "Lighthouse keeper"])
+    add_answers(unfinished, *[["Zanzibar"]] * 2)
+    add_answers(full, *[["Lighthouse"]] * 3)
+    run = start_run(create_release(project, "v1"), Settings(["rake", "users"]))
+    run_jobs()
+    a, b = run.results.order_by("pk").values_list("pk", flat=True)
+    client, pair = client_of(accept_guidelines(admin)), f"comparison/?a={a}&b={b}"
+    for path in (f"results/{a}/", f"results/{a}/predictions/", pair):
+        for root in (PAGES, CALLS):
+            text = client.get(root + path).text
+            assert ("Lighthouse" in text, "Zanzibar" in text) == (True, False)
+    assert "1 post that you could still be given" in client.get(PAGES + pair).text
+    assert client.get(CALLS + pair).data["ties"] == 2
