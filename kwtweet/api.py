@@ -3,15 +3,16 @@
 Posts, gold and answers are a path, a DataFrame or a list of dicts, read as files are read.
 """
 
+import json
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import orjson
-
-from annotation.corpus.readers import Source, read_answers, read_gold
+from annotation.corpus.readers import ReadOptions, Source, read_answers, read_gold, read_posts
+from annotation.corpus.readers.columns import POSTS, recognise
 from annotation.corpus.readers.records import GoldSet
 from evaluation.extractors.applying import extract_stream
 from evaluation.extractors.base import Extractor, FunctionExtractor, Ranking, Trainable
@@ -23,7 +24,7 @@ from evaluation.scoring.formats import html, latex, terminal
 from evaluation.scoring.local import run_here
 from evaluation.scoring.predictions import load_predictions, refuse_any
 from evaluation.scoring.report import Report
-from evaluation.scoring.settings import METRICS, Settings, method_list
+from evaluation.scoring.settings import METRICS, Settings, check_range, method_list
 from evaluation.scoring.study import study_methods
 from evaluation.scoring.tables import main_tables
 from kwtweet.errors import InputError
@@ -74,10 +75,11 @@ def extract(
 ) -> list[Ranking]:
     """The (keyword, score) pairs of each text, best first.
 
-    `texts` is a list or Series of strings, or a DataFrame or list of dicts with a `text` field.
+    `texts` is a list or Series of strings, a DataFrame or list of dicts with a `text` field, or
+    the `Path` of a file of posts.
     """
     gold = None if train is None else _gold(train, "train")
-    settings = Settings(top=top, language=language, seed=seed)
+    settings = Settings(top=top, max_words=max_words, language=language, seed=seed)
     like = Batch([], settings.language, seed, spacy_model)
     saved = Path(model) if model else None
     found = extract_stream(
@@ -105,6 +107,7 @@ def evaluate(
     `predictions` maps a name to data like gold, to {id: keywords}, or to a list in gold's order.
     The other arguments are those of `Settings`, such as `top`, `match`, `baseline` and `study`.
     """
+    check_range("workers", workers, 1, 1000)
     gold_set = _gold(gold, "gold")
     if settings.get("study"):
         methods = methods or study_methods()
@@ -161,8 +164,12 @@ def _sorted_methods(methods: Any, max_words: int | None) -> tuple[list[str], dic
 
 
 def _texts(texts: Any) -> Iterable[str]:
-    if isinstance(texts, str):
-        raise InputError("Pass a list of texts, even for one: extract([text]).")
+    if isinstance(texts, str | Mapping):
+        raise InputError("Pass a list of texts, even for one: extract([text]). For a file, a Path.")
+    if isinstance(texts, PathLike):
+        reading = read_posts(texts, ReadOptions({"created_at": "", "followers": ""}))
+        texts = [post.text for post in reading]
+        refuse_any(reading.rejected)
     for index, row in enumerate(_rows(texts)):
         text = row.get("text", row) if isinstance(row, Mapping) else row
         if isinstance(text, str):
@@ -175,7 +182,8 @@ def _texts(texts: Any) -> Iterable[str]:
 
 def _rows(data: Any) -> Iterable[Any]:
     if hasattr(data, "columns"):
-        return (data.reset_index() if data.index.name else data).to_dict("records")
+        is_field = data.index.name and data.index.name not in data.columns
+        return (data.reset_index() if is_field else data).to_dict("records")
     return data
 
 
@@ -188,10 +196,15 @@ def _file(data: Data, name: str, numbered: bool = False) -> Any:
         if not isinstance(row, Mapping):
             raise InputError(f"{name}: item {index} is not a dict of fields such as `keywords`.")
         fields = {str(field): value for field, value in row.items()}
-        if numbered and not any(field.lower().endswith(("id", "id_str")) for field in fields):
+        if numbered and not _has_id(tuple(fields)):
             fields["id"] = str(index)
-        lines.append(orjson.dumps(fields, default=_plain))
-    return Source.of_bytes(name, b"\n".join(lines))
+        lines.append(json.dumps(fields, default=_plain))  # orjson would refuse half an emoji
+    return Source.of_bytes(name, "\n".join(lines).encode())
+
+
+@lru_cache(maxsize=64)
+def _has_id(fields: tuple[str, ...]) -> bool:
+    return "id" in recognise(fields, POSTS)
 
 
 def _plain(value: Any) -> Any:
@@ -209,6 +222,8 @@ def _gold(data: Data, name: str) -> GoldSet:
 
 
 def _predicted(data: Any, name: str, gold: GoldSet) -> dict[str, list[str]]:
+    if _is_series_by_id(data, gold):
+        data = data.to_dict()
     if not isinstance(data, str | PathLike | Mapping):
         data = list(_rows(data))
         if not any(isinstance(row, Mapping) for row in data):
@@ -218,6 +233,14 @@ def _predicted(data: Any, name: str, gold: GoldSet) -> dict[str, list[str]]:
     if isinstance(data, Mapping):
         data = [{"id": post, "keywords": _without_scores(found)} for post, found in data.items()]
     return load_predictions(_file(data, name, numbered=True))
+
+
+def _is_series_by_id(data: Any, gold: GoldSet) -> bool:
+    """Its index is named as ids are, or holds some of them. Row numbers are not strings."""
+    if not hasattr(data, "to_frame"):
+        return False
+    ids = {record.post.id for record in gold.records}
+    return _has_id((str(data.index.name),)) or not ids.isdisjoint(data.index)
 
 
 def _without_scores(keywords: Any) -> Any:

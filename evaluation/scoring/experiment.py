@@ -16,7 +16,7 @@ from evaluation.extractors.running import SMALL_BLOCK, blocks, extract_each
 from evaluation.scoring.folds import FoldsBy, post_folds
 from evaluation.scoring.matches import Match, keys, match_key
 from evaluation.scoring.metrics import Floats, length_counts, score_against
-from evaluation.scoring.settings import Settings, choose_baseline
+from evaluation.scoring.settings import Settings, check_distinct, choose_baseline
 from evaluation.scoring.study import variant_methods
 from kwtweet.errors import InputError, KWTweetError
 from kwtweet.signature import data_hash
@@ -67,6 +67,7 @@ class Experiment:
             baseline=choose_baseline(self.methods, settings.baseline),
         )
         specs = [*settings.methods, *(variant_methods() if settings.study else [])]
+        check_distinct([*dict.fromkeys(specs), *(own or {}), *self.predictions])
         self.extractors = {spec: create(spec, settings.max_words) for spec in specs} | dict(
             own or {}
         )

@@ -65,11 +65,15 @@ def method_list(methods: str | Sequence[str]) -> list[str]:
     return list(dict.fromkeys(named))
 
 
+def check_distinct(methods: list[str]) -> None:
+    if twice := next((name for name in methods if methods.count(name) > 1), None):
+        raise InputError(f"Two methods are called {twice!r}. Give one another name.")
+
+
 def choose_baseline(methods: list[str], chosen: str) -> str:
     if not methods:
         raise InputError("Name at least one method, or give predictions to score.")
-    if twice := next((name for name in methods if methods.count(name) > 1), None):
-        raise InputError(f"Two methods are called {twice!r}. Give one another name.")
+    check_distinct(methods)
     for name in methods:
         if name.lower() == (chosen.strip().lower() or "yake"):
             return name

@@ -226,3 +226,42 @@ def test_the_guides_examples_run():
         exec(example, names)
     assert [row.method for row in names["report"].results] == ["yake", "every word"]
     assert api.extract(["a ferry strike"], names["Longest"](least=6)) == [[("strike", 6)]]
+
+
+def test_a_series_of_predictions_goes_by_its_ids_and_else_by_its_order():
+    frame = pd.DataFrame(ROWS)
+    by_id = frame.set_index("id").keywords[::-1]
+    in_order = frame.keywords.rename_axis("row")
+    given = {"named": by_id, "unnamed": by_id.rename_axis(None), "in order": in_order}
+    report = api.evaluate(frame.set_index("id", drop=False), predictions=given)
+    assert [row.map for row in report.results] == [1, 1, 1]
+
+
+def test_rows_without_an_id_stay_apart_whatever_their_other_fields():
+    gold = [{"text": "Ferry #a", "keywords": [word], "user_id": 7} for word in ("a", "b")]
+    (row,) = api.evaluate(gold, "hashtags").results
+    assert (row.posts, row.map) == (2, 0.5)
+
+
+def test_half_an_emoji_and_a_missing_text_are_read_as_in_a_file():
+    gold = pd.DataFrame(
+        {"text": ["#ferry \ud83d", float("nan")], "keywords": [["ferry"], ["pier"]]}, dtype=object
+    )
+    report = api.evaluate(gold, "hashtags")
+    assert (report.results[0].map, report.posts.without_text) == (1, 1)
+
+
+def test_extract_reads_a_path_and_refuses_what_it_would_misread(tmp_path):
+    (path := tmp_path / "posts.csv").write_text("id,text,date\n1,Ferry #Norwick,1/2/2024\n")
+    assert api.extract(path, "hashtags") == [[("#Norwick", 1)]]
+    with pytest.raises(InputError, match="Pass a list"):
+        api.extract({"1": "Ferry #Norwick"})
+    with pytest.raises(InputError, match="max_words must be"):
+        api.extract(["Ferry"], str.split, max_words=0)
+    with pytest.raises(InputError, match="workers must be"):
+        api.evaluate(ROWS, "hashtags", workers=0)
+
+
+def test_predictions_cannot_stand_in_for_the_baseline_of_the_ablations():
+    with pytest.raises(InputError, match="Two methods are called 'yake-rescored'"):
+        api.evaluate(ROWS, "users", study=True, predictions={"yake-rescored": ROWS})
