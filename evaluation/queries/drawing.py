@@ -35,6 +35,8 @@ def start_draw(query: Query, member: Member, size: int, number: int = 1) -> Draw
     if total > MAX_SIZE:
         raise InputError(f"A sample holds at most {MAX_SIZE:,} posts, and this would be {total:,}.")
     if not _population(draw).exclude(pk__in=draw.marks.values("post")).exists():
+        if _has_successor(draw):
+            raise Conflict("This sample holds every post of its time. Add to the latest sample.")
         raise Conflict(
             "No later posts have come in. Collect or import some first."
             if number > 1
@@ -71,7 +73,13 @@ def _population(draw: Draw) -> QuerySet[Post]:
         posts = posts.filter(pk__gt=previous.last_post)
         if newest := marks.filter(draw__number=1).aggregate(at=Max("post__created_at"))["at"]:
             posts = posts.exclude(created_at__lte=newest)
+    if _has_successor(draw):  # or terms could be chosen on posts as late as those that test them
+        posts = posts.filter(pk__lte=draw.last_post)
     return posts
+
+
+def _has_successor(draw: Draw) -> bool:
+    return draw.query.draws.filter(number__gt=draw.number).exists()
 
 
 def _strata(posts: QuerySet[Post], terms: Sequence[str]) -> dict[bool, list[int]]:

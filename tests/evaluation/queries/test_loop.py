@@ -162,6 +162,16 @@ def test_a_later_sample_holds_only_later_posts(chosen, project):
     assert (figures["precision"], figures["recall"]) == (0.5, 0.5)
 
 
+def test_posts_as_late_as_a_later_sample_never_join_the_first(chosen, project):
+    later = add_posts(project, ["flood"] * 50, created_at=START + timedelta(days=90))
+    chosen.post("samples/", number=2, size=10)
+    chosen.post("samples/", number=1, size=300)
+    first = chosen.query.draws.first()
+    assert (first.marks.count(), first.matched + first.unmatched) == (400, 400)
+    assert not first.marks.filter(post__in=later).exists()
+    assert "Add to the latest sample" in chosen.refusal("samples/", number=1)
+
+
 @pytest.fixture
 def networks(flood_networks, settings):
     for name, value in flood_networks.settings.items():
