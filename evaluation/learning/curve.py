@@ -121,4 +121,6 @@ def _advice(points: list[Point], gain: Figure | None) -> str:
     )
     if low > 0:
         return f"{change} It is still rising, though each doubling tends to add less."
+    if high < 0:
+        return f"{change} It fell, so these labels do not show that more would pay."
     return f"{change} That is within chance, so these labels do not show that more would pay."

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from annotation.demo.loading import load_demo
 from annotation.releases.freezing import create_release
 from annotation.releases.importing import store_gold
 from evaluation.learning.catalogue import model_file, queue_demo_model, remove, start_training
@@ -100,3 +101,15 @@ def test_deleting_a_model_stops_its_training(release, run_jobs):
 def test_the_demo_gets_a_model(project, release):
     queue_demo_model(project)
     assert project.saved_models.get().training.is_active
+
+
+def test_a_curve_that_falls_is_not_put_down_to_chance():
+    learned = [None, None, [0.9] * 20, [0.4] * 20]
+    fold = {"tweet": [0.5] * 20, "sizes": [5, 10, 20, 40], "learned": learned}
+    assert "It fell" in join_folds([fold])["advice"]
+
+
+def test_training_says_when_its_gold_is_model_labelled(db, command, tmp_path, capsys):
+    load_demo()
+    command("train", "--project", "demo", "--output", tmp_path / "demo.model.json")
+    assert "The gold is model-labelled." in capsys.readouterr().err
