@@ -1,12 +1,14 @@
-"""What the commands that import and export share."""
+"""What the commands that read and write users' files share."""
 
 import io
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from annotation.corpus.exporting import Export
 from annotation.corpus.importing import Mode, Report
 from annotation.corpus.readers.reading import LEFT_OUT
+from annotation.corpus.readers.records import Rejected
 from kwtweet.commands import KWTweetCommand
 from kwtweet.errors import InputError
 from kwtweet.tables import TableFormat
@@ -14,7 +16,15 @@ from kwtweet.tables import TableFormat
 _LISTED = 20
 
 
-class TransferCommand(KWTweetCommand):
+class ReadingCommand(KWTweetCommand):
+    def note_rejected(self, rows: Sequence[Rejected], advice: str = "") -> None:
+        for row in rows[:_LISTED]:
+            self.note(f"Left out {row}")
+        if len(rows) > _LISTED:
+            self.note(f"… and {len(rows) - _LISTED:,} more. {advice}".strip())
+
+
+class TransferCommand(ReadingCommand):
     _last_note = ""
 
     def report(self, report: Report, noun: str, mode: Mode, as_json: bool) -> None:
@@ -22,10 +32,7 @@ class TransferCommand(KWTweetCommand):
         if as_json:
             self.say_json(report.as_json())
         else:
-            for row in problems[:_LISTED]:
-                self.note(f"{row.file}, line {row.line}: {row.reason}")
-            if len(problems) > _LISTED:
-                self.note(f"… and {len(problems) - _LISTED:,} more. --json lists them all.")
+            self.note_rejected(problems, "--json lists them all.")
         if mode.strict and problems:
             first = problems[0]
             raise InputError(

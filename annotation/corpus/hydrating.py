@@ -61,8 +61,7 @@ def store_ids(project: Project, records: Sequence[PostRecord], is_network_stated
 
 def due(project: Project, recheck: bool) -> QuerySet[Post]:
     """Every answer is recorded, so work that was interrupted goes on where it stopped."""
-    # The id of a post from an unknown Mastodon server would be another post's on any other.
-    posts = project.posts.filter(text_removed_at=None).exclude(network__in=["", ids.MASTODON])
+    posts = project.posts.filter(text_removed_at=None).exclude(network__in=ids.UNHYDRATABLE)
     if recheck:
         return posts.exclude(lookup__checked_at__gt=timezone.now() - FRESH_FOR)
     return posts.filter(text="", lookup=None)

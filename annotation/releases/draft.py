@@ -7,6 +7,7 @@ from typing import Any
 from annotation.agreement import reports
 from annotation.agreement.universes import AnsweredPost, Universe, sheet_for
 from annotation.agreement.wording import counted
+from annotation.corpus.readers.ids import UNHYDRATABLE
 from annotation.projects.models import Project
 from annotation.releases.archive.contents import Item
 from annotation.releases.gold import GoldPost, gold_state, select
@@ -33,20 +34,23 @@ class Draft:
     def summary(self) -> dict[str, Any]:
         posts = self.selection.posts
         answers = Counter(name for post in self.answered.values() for name in post.answers)
-        networks = Counter(gold.post.network for gold in posts if gold.post.network)
+        networks = Counter(gold.post.network for gold in posts)
         left_out = sorted(self.selection.left_out.items(), key=lambda row: (-len(row[1]), row[0]))
         return {
             "posts": len(posts),
             "keywords": sum(len(gold.keywords) for gold in posts),
             "imported": len(posts) - len(self.answered),
+            "model_imported": sum(gold.is_model for gold in posts if not gold.tally),
             "overridden": self.selection.overridden,
             "answers": answers.total(),
             "model_answers": sum(answers[model] for model in self.models),
             "people": len(answers.keys() - self.models),
             "models": len(answers.keys() & self.models),
             "left_out": [{"reason": reason} | _listed(ids) for reason, ids in left_out],
-            "networks": dict(sorted(networks.items())),
-            "unhydratable": _listed([gold.post.id for gold in posts if not gold.post.network]),
+            "networks": {name: networks[name] for name in sorted(networks.keys() - UNHYDRATABLE)},
+            "unhydratable": _listed(
+                [gold.post.id for gold in posts if gold.post.network in UNHYDRATABLE]
+            ),
             "whole_posts": _listed(
                 [gold.post.id for gold in posts if whole_posts(gold.keywords, gold.post.text)]
             ),
@@ -59,7 +63,8 @@ class Draft:
 
     def _item(self, gold: GoldPost, names: dict[str, str], withheld: dict[str, str]) -> Item:
         # A .key file has one keyword a line.
-        item = Item(gold.post.id, [" ".join(keyword.split()) for keyword in gold.keywords])
+        keywords = [" ".join(keyword.split()) for keyword in gold.keywords]
+        item = Item(gold.post.id, keywords, gold.post.network, gold.is_model)
         if gold.tally is None:
             return item
         post = self.answered[item.id]
@@ -85,7 +90,8 @@ def warnings(summary: dict[str, Any]) -> list[str]:
     if whole := summary["whole_posts"]["posts"]:
         found.append(
             f"A keyword repeats the whole post in {counted(whole, 'post')}, which gives the "
-            f"text away. Correct it in review: {', '.join(summary['whole_posts']['examples'])}."
+            f"text away: {', '.join(summary['whole_posts']['examples'])}. "
+            "Correct it in review or, if the gold was imported, in its file."
         )
     if unhydratable := summary["unhydratable"]["posts"]:
         found.append(

@@ -13,7 +13,6 @@ from annotation.releases.archive.writer import with_texts
 from annotation.releases.figures.report import describe
 from annotation.releases.gold import gold_state, post_records, project_gold, release_gold
 from annotation.releases.models import Release
-from annotation.tagging.models import Answer
 from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work, attach
 from kwtweet.jobs.models import Job
@@ -25,8 +24,11 @@ ROWS_SHOWN = 60
 
 def gold_export(project: Project, release: Release | None) -> Export:
     gold = _gold(project, release)
-    rows = ((*(getattr(each.post, name) for name in POST_COLUMNS), each.keywords) for each in gold)
-    return Export((*POST_COLUMNS, "keywords"), rows, gold.__len__)
+    rows = (
+        (*(getattr(each.post, name) for name in POST_COLUMNS), each.keywords, each.is_model)
+        for each in gold
+    )
+    return Export((*POST_COLUMNS, "keywords", "is_model"), rows, gold.__len__)
 
 
 def private_archive(release: Release) -> bytes:
@@ -38,14 +40,12 @@ def figures(project: Project, release: Release | None) -> tuple[dict[str, Any], 
     """Of a release's posts, or of the project's whole sample and its gold as it stands."""
     gold = _gold(project, release)
     if release:
-        posts, by_model = [record.post for record in gold], release.is_model_labelled
+        posts = [record.post for record in gold]
     else:
         aside = [Post.Status.UNSAMPLED, Post.Status.WITHDRAWN, Post.Status.CHECK]
         sample = post_records(project.posts.exclude(status__in=aside).order_by("pk"))
         posts = list({post.id: post for post in (*sample, *(r.post for r in gold))}.values())
-        by_model = Answer.objects.counted(project).filter(member__is_model=True).exists()
-    report, files = describe(posts, gold)
-    return report | {"is_model_labelled": by_model}, files
+    return describe(posts, gold)
 
 
 def gold_table_work(project: Project, release: Release | None, kind: TableFormat) -> Work:

@@ -33,7 +33,7 @@ def create_release(project: Project, name: str, rule: Rule | None = None, **abou
     summary, items = draft.summary(), draft.items()
     if not items:
         raise InputError(_nothing_to_release(summary))
-    digest = data_hash([item.id, item.keywords, item.answers] for item in items)
+    digest = data_hash([item.id, item.keywords, item.answers, item.is_model] for item in items)
     identity = asdict(said) | {"project": project, "rule": asdict(rule), "data_hash": digest}
     if same := Release.objects.filter(**identity).first():
         return same
@@ -58,7 +58,7 @@ def create_release(project: Project, name: str, rule: Rule | None = None, **abou
                 language=data.language,
                 summary=summary,
                 agreement=data.agreement,
-                is_model_labelled=bool(summary["models"]),
+                is_model_labelled=bool(summary["models"] or summary["model_imported"]),
                 sha256=hashlib.sha256(archive).hexdigest(),
                 size=len(archive),
                 created_at=now,
@@ -66,6 +66,7 @@ def create_release(project: Project, name: str, rule: Rule | None = None, **abou
             Contents.objects.create(
                 release_id=release.pk,  # not the object, which would keep the archive in memory
                 items=[[item.id, item.keywords] for item in items],
+                model_labelled=[item.id for item in items if item.is_model],
                 card=data_card(data),
                 archive=archive,
             )

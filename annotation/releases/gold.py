@@ -39,9 +39,9 @@ class Selection:
 def select(project: Project, rule: Rule) -> Selection:
     if project.question:
         raise InputError(f"{project} collects yes-or-no answers, so it has no gold keywords.")
-    imported = dict(
-        ImportedGold.objects.filter(post__project=project).values_list("post", "keywords")
-    )
+    stored = ImportedGold.objects.filter(post__project=project)
+    imported = {row[0]: row[1:] for row in stored.values_list("post", "keywords", "is_model")}
+    models = set(map(int, reports.model_annotators(project)))
     tally_of = {tally.post: tally for tally in tallies(project)}
     selection = Selection()
     for pk, status, *columns in project.posts.values_list(
@@ -51,7 +51,8 @@ def select(project: Project, rule: Rule) -> Selection:
         if status == Post.Status.WITHDRAWN or (tally and tally.is_withdrawn):
             selection.left_out["Withdrawn in review"].append(post.id)
         elif pk in imported:
-            selection.posts.append(GoldPost(post, imported[pk], pk, None))
+            keywords, is_model = imported[pk]
+            selection.posts.append(GoldPost(post, keywords, pk, None, is_model=is_model))
             selection.overridden += bool(tally)
         elif tally is None:
             reason = "No answers" if status == Post.Status.POOL else Post.Status(status).label
@@ -59,7 +60,8 @@ def select(project: Project, rule: Rule) -> Selection:
         elif reason := rule.objection(tally):
             selection.left_out[reason].append(post.id)
         else:
-            selection.posts.append(GoldPost(post, rule.keywords(tally), pk, tally))
+            keywords, is_model = rule.keywords(tally), not models.isdisjoint(tally.members)
+            selection.posts.append(GoldPost(post, keywords, pk, tally, is_model=is_model))
     selection.posts.sort(key=lambda gold: id_order(gold.post.id))
     return selection
 
@@ -71,11 +73,14 @@ def project_gold(project: Project, rule: Rule | None = None) -> GoldSet:
 
 def release_gold(release: Release) -> GoldSet:
     """The frozen keywords with today's texts, since a text can be hydrated or removed later."""
-    records = []
+    records, by_model = [], set(release.read("model_labelled"))
     for batch in map(dict, batches(release.read("items"))):
         stored = Post.objects.filter(project=release.project_id, external_id__in=batch)
         posts = {post.id: post for post in post_records(stored)}
-        records += [KeywordRecord(posts.get(i) or PostRecord(i), batch[i]) for i in batch]
+        records += [
+            KeywordRecord(posts.get(i) or PostRecord(i), batch[i], is_model=i in by_model)
+            for i in batch
+        ]
     return GoldSet(records, release.language)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import orjson
 from django.db import transaction
 
-from annotation.corpus.bulk import batches, insert_new
+from annotation.corpus.bulk import batches, giving_way, insert_new
 from annotation.corpus.importing import Mode, Report
 from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.reading import File
@@ -14,6 +14,7 @@ from annotation.corpus.storing import PostStore, post_keys
 from annotation.projects.catalogue import find_or_create_project, project_named
 from annotation.projects.models import Project
 from annotation.releases.models import ImportedGold
+from kwtweet.errors import InputError
 from kwtweet.text.languages import LANGUAGES
 
 
@@ -32,10 +33,13 @@ def import_gold(
         if mode.dry_run:
             return trial
         if trial.rejected or trial.conflicts:
-            return replace(trial, imported=0, updated=0)
+            return replace(trial, imported=0, updated=0, without_text=0)
     if isinstance(project, str):
         project = find_or_create_project(project)
-    return store_gold(project, gold, overwrite)
+    report = store_gold(project, gold, overwrite)
+    if not (report.imported or report.duplicates or report.conflicts):
+        raise InputError(f"No gold can be used. {report.rejected[0]}")
+    return report
 
 
 def store_gold(
@@ -46,11 +50,12 @@ def store_gold(
     report.rejected, report.formats = list(gold.rejected), {"": "gold"}
     _take_language(project, gold, report)
     posts = PostStore(project, dry_run=dry_run)
-    for batch in batches(gold.records):
+    for batch in giving_way(batches(gold.records)):
         ids = [record.post.id for record in batch]
         known = posts.known(ids)
         stored = ImportedGold.objects.filter(post__in=post_keys(project, ids).values())
         earlier = dict(stored.values_list("post__external_id", "keywords"))
+        marked = set(stored.filter(is_model=True).values_list("post__external_id", flat=True))
         usable, new = [], []
         for record in batch:
             post = record.post
@@ -58,9 +63,10 @@ def store_gold(
                 report.rejected.append(_about(record, "is already here with another text."))
                 continue
             usable.append(post)
-            if earlier.get(post.id) == record.keywords:
+            is_same = earlier.get(post.id) == record.keywords
+            if is_same and (post.id in marked or not record.is_model):
                 report.duplicates += 1
-            elif post.id in earlier and not overwrite:
+            elif post.id in earlier and not (is_same or overwrite):
                 reason = "already has other gold, which was kept. Import with replace to change it."
                 report.conflicts.append(_about(record, reason))
             else:
@@ -93,11 +99,14 @@ def _take_language(project: Project, gold: GoldSet, report: Report) -> None:
 
 def _write(project: Project, records: list[KeywordRecord]) -> None:
     keys = post_keys(project, (record.post.id for record in records))
-    rows = [(keys[record.post.id], orjson.dumps(record.keywords).decode()) for record in records]
+    rows = [
+        (keys[record.post.id], orjson.dumps(record.keywords).decode(), record.is_model)
+        for record in records
+    ]
     with transaction.atomic():
         # New rows, not updates: their keys tell `gold_state` that the gold has changed.
         ImportedGold.objects.filter(post__in=keys.values()).delete()
-        insert_new(ImportedGold, ("post", "keywords"), rows)
+        insert_new(ImportedGold, ("post", "keywords", "is_model"), rows)
 
 
 def _about(record: KeywordRecord, reason: str) -> Rejected:

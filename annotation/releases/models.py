@@ -15,6 +15,7 @@ class ImportedGold(models.Model):
 
     post = models.OneToOneField(Post, models.CASCADE, related_name="imported_gold")
     keywords = models.JSONField(help_text="As written, duplicates included.")
+    is_model = models.BooleanField(default=False, help_text="Model-labelled at its source.")
 
     def __str__(self) -> str:
         return f"Gold of {self.post}"
@@ -88,6 +89,7 @@ class Contents(models.Model):
 
     release = models.OneToOneField(Release, models.CASCADE, related_name="contents")
     items = models.JSONField(help_text="[post id, keywords] for each post, in the order of ids.")
+    model_labelled = models.JSONField(help_text="Ids of posts with model-labelled gold.")
     card = models.TextField(help_text="The archive's README.md.")
     # Stored, not rebuilt: another version of KWTweet or zlib would write other bytes.
     archive = models.BinaryField()

@@ -8,7 +8,7 @@ from annotation.corpus.exporting import Export
 from annotation.projects.models import Project
 from annotation.tagging.models import Answer
 
-_COLUMNS = ("id", "annotator", "keywords", "is_model", "text")
+_COLUMNS = ("id", "annotator", "keywords", "is_model", "text", "network")
 _RECORD = ("kind", "guidelines_version", "seconds")
 
 
@@ -21,7 +21,13 @@ def answers_export(project: Project, everything: bool = False) -> Export:
     # As text, because orjson reads it several times faster than the field would.
     keywords = Cast("keywords", TextField())
     rows = answers.order_by("post", "pk").values_list(
-        "post__external_id", "member__name", keywords, "member__is_model", "post__text", *record
+        "post__external_id",
+        "member__name",
+        keywords,
+        "member__is_model",
+        "post__text",
+        "post__network",
+        *record,
     )
     decoded = ((*row[:2], orjson.loads(row[2]), *row[3:]) for row in rows.iterator())
     return Export((*_COLUMNS, *record), decoded, answers.count)

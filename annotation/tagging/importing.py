@@ -35,8 +35,7 @@ def import_answers(
         _check_for_texts(project, readings)
     report = run_import(project, readings, AnswerStore, mode, progress)
     if not (report.imported or report.duplicates or mode.strict):
-        first = report.rejected[0]
-        raise InputError(f"No answer can be used. {first.file}, line {first.line}: {first.reason}")
+        raise InputError(f"No answer can be used. {report.rejected[0]}")
     return report
 
 

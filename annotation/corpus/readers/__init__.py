@@ -49,6 +49,7 @@ def read_gold(file: File, options: ReadOptions | None = None) -> GoldSet:
             reading.rejected.append(Rejected(record.post.file, record.post.line, reason))
         else:
             first.post.text = first.post.text or record.post.text
+            first.is_model |= record.is_model
             first.keywords += [each for each in record.keywords if each not in first.keywords]
     return GoldSet(list(records.values()), reading.layout.language, reading.rejected)
 

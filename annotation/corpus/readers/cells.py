@@ -59,7 +59,8 @@ class Cells:
             if re.match(r"\s*\[\s*['\"]", cell):
                 raise BadRow(f"The list of keywords {shown(cell)} lacks a quote or a bracket.")
             items = cell.split(separator) if separator else self._separator.split(cell)
-        return KeywordRecord(self._post(row, line), read_keywords(items, row.get("text")))
+        post, keywords = self._post(row, line), read_keywords(items, row.get("text"))
+        return KeywordRecord(post, keywords, is_model=is_yes(row.get("is_model")))
 
     def answer(self, row: Row, line: int) -> AnswerRecord:
         named = read_name(row.get("annotator"), "annotator") or self.options.annotator
@@ -67,7 +68,7 @@ class Cells:
         if not annotator:
             raise BadRow("It names no annotator. Add an annotator column, or give --annotator.")
         record = self.keywords(row, line)
-        return AnswerRecord(record.post, annotator, record.keywords, is_yes(row.get("is_model")))
+        return AnswerRecord(record.post, annotator, record.keywords, record.is_model)
 
     def label(self, row: Row, line: int) -> LabelRecord:
         if is_blank(row.get("label")):
@@ -98,7 +99,7 @@ class Cells:
             read_count(row["followers"]) if "followers" in row else None,
             created_at,
             _language(row["language"]) if "language" in row else "",
-            _is_repost(row) or (not is_ours and text.startswith("RT @")),
+            _is_repost(row) or (text.startswith("RT @") and not (is_ours and "is_repost" in row)),
             ids.network_of(post_id, created_at) if network is None else network,
             self.part.name,
             line,

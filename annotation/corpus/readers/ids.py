@@ -12,6 +12,8 @@ from annotation.corpus.readers.rows import BadRow, shown
 X = "x"
 BLUESKY = "bluesky"
 MASTODON = "mastodon"
+# The id of a post from an unknown Mastodon server would be another post's on any other.
+UNHYDRATABLE = ("", MASTODON)
 
 SPREADSHEET_DIGITS = 15
 _X_EPOCH = 1_288_834_975

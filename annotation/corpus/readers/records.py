@@ -32,6 +32,7 @@ class KeywordRecord:
 
     post: PostRecord
     keywords: list[str]
+    is_model: bool = field(default=False, kw_only=True)  # a model gave some of them
 
 
 @dataclass(slots=True)
@@ -47,9 +48,16 @@ class Rejected:
     line: int
     reason: str
 
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.reason}"
+
 
 @dataclass(slots=True)
 class GoldSet:
     records: list[KeywordRecord]
     language: str | None = None  # as the archive's language.txt or lan.txt says
     rejected: list[Rejected] = field(default_factory=list)
+
+    @property
+    def is_model_labelled(self) -> bool:
+        return any(record.is_model for record in self.records)

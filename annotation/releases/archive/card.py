@@ -16,6 +16,7 @@ _FILES = f"""\
 | --- | --- |
 | `keys/<id>.key` | A post's gold keywords, one a line, in UTF-8 |
 | `ids.txt` | The posts' ids, one a line |
+| `origins.jsonl` | For each post: its network, and whether a model gave any of its gold |
 | `votes.jsonl` | For each post: who answered, by pseudonym, and each raw keyword's votes |
 | `folds/fold-N.txt` | The ids in each of {FOLDS} folds for cross-validation (seed {FOLD_SEED}) |
 | `lan.txt`, `language.txt` | The language's code and name |
@@ -56,8 +57,11 @@ def description(data: DataSet) -> str:
         data.about.description,
         f"Gold keywords for {counted(len(data.items), 'social media post')}, without the texts.",
     ]
-    if data.summary["models"]:
-        extent = "partly " if data.summary["people"] or data.summary["imported"] else ""
+    summary = data.summary
+    if summary["model_imported"]:  # an import does not say whether people had a part too
+        parts.append("This data set is model-labelled, in whole or in part.")
+    elif summary["models"]:
+        extent = "partly " if summary["people"] or summary["imported"] else ""
         parts.append(f"This data set is {extent}model-labelled.")
     return "\n\n".join(filter(None, parts))
 
@@ -108,6 +112,11 @@ def _method(data: DataSet) -> str:
         parts.append(
             f"The gold of {counted(summary['imported'], 'post')} was imported as it is, with no "
             "answers behind it. Credit for it belongs to its source."
+        )
+    if summary["model_imported"]:
+        parts.append(
+            f"**The imported gold of {counted(summary['model_imported'], 'post')} is "
+            "model-labelled**, in whole or in part. `origins.jsonl` says which."
         )
     if summary["left_out"]:
         lines = (f"| {row['reason']} | {row['posts']:,} |" for row in summary["left_out"])

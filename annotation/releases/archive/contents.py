@@ -26,6 +26,8 @@ LICENCES = {
 class Item:
     id: str
     keywords: list[str]
+    network: str = ""
+    is_model: bool = False
     # Each pseudonym's raw answer, normalised. Imported gold has none.
     answers: dict[str, list[str]] = field(default_factory=dict)
     candidates: int | None = None  # its rows in the candidates universe

@@ -7,12 +7,14 @@ from collections.abc import Iterable, Mapping
 
 import orjson
 
+from annotation.corpus.readers.key_archive import ORIGINS
 from annotation.corpus.readers.key_names import key_names
 from annotation.releases.archive import checksums
 from annotation.releases.archive.card import data_card
 from annotation.releases.archive.contents import FOLD_SEED, DataSet, Item, folder_name
 from annotation.releases.archive.croissant import croissant
 from kwtweet.stats.folds import FOLDS, assign_folds
+from kwtweet.tables import table_bytes
 from kwtweet.text.languages import LANGUAGES
 
 PRIVATE_NOTICE = "PRIVATE-CONTAINS-POST-TEXT.txt"
@@ -32,7 +34,9 @@ def write_archive(data: DataSet) -> bytes:
     for fold in range(FOLDS):
         held_out = (post for post, its_fold in zip(ids, folds, strict=True) if its_fold == fold)
         files[f"folds/fold-{fold + 1}.txt"] = _lines(held_out)
+    origins = ((item.id, item.network, item.is_model) for item in data.items)
     files |= {
+        ORIGINS: table_bytes(("id", "network", "is_model"), origins, "jsonl", versioned=True),
         "ids.txt": _lines(ids),
         "lan.txt": _lines([data.language]),
         "language.txt": _lines([LANGUAGES[data.language].lower()]),

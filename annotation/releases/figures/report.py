@@ -51,6 +51,7 @@ def describe(
         "gold_posts": len(gold),
         "keywords": sum(len(record.keywords) for record in gold),
         "authors": len({post.author for post in posts} - {""}),
+        "is_model_labelled": any(record.is_model for record in gold),
         "figures": figures,
         "signature": sign(data, {}),
     }

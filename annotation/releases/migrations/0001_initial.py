@@ -25,6 +25,10 @@ class Migration(migrations.Migration):
                 ),
                 ("keywords", models.JSONField(help_text="As written, duplicates included.")),
                 (
+                    "is_model",
+                    models.BooleanField(default=False, help_text="Model-labelled at its source."),
+                ),
+                (
                     "post",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -107,6 +111,10 @@ class Migration(migrations.Migration):
                     models.JSONField(
                         help_text="[post id, keywords] for each post, in the order of ids."
                     ),
+                ),
+                (
+                    "model_labelled",
+                    models.JSONField(help_text="Ids of posts with model-labelled gold."),
                 ),
                 ("card", models.TextField(help_text="The archive's README.md.")),
                 ("archive", models.BinaryField()),

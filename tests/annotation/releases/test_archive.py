@@ -40,7 +40,8 @@ def test_the_layout(project, posts, unzip):
     assert release.file_name == "Harbour-2027-1.zip"
     assert set(files) == {
         "keys/1.key", "keys/2.key", "lan.txt", "language.txt", "ids.txt", "votes.jsonl",
-        "README.md", "croissant.json", "SHA256SUMS", *(f"folds/fold-{n}.txt" for n in range(1, 6)),
+        "origins.jsonl", "README.md", "croissant.json", "SHA256SUMS",
+        *(f"folds/fold-{n}.txt" for n in range(1, 6)),
     }  # fmt: skip
     assert files["keys/1.key"] == "Ferry\npier\nnorth pier\n"
     assert (files["lan.txt"], files["language.txt"]) == ("en\n", "english\n")

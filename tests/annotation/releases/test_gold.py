@@ -79,8 +79,8 @@ def test_importing_again_changes_nothing_unless_asked(project):
     assert import_gold(project, lines(row)).duplicates == 1
     other = row | {"keywords": ["sea"]}
     assert "already has other gold" in import_gold(project, lines(other)).conflicts[0].reason
-    misplaced = import_gold(project, lines(other | {"text": "Calm"}), overwrite=True)
-    assert "another text" in misplaced.rejected[0].reason
+    with pytest.raises(InputError, match=r"No gold can be used.*line 1.*another text"):
+        import_gold(project, lines(other | {"text": "Calm"}), overwrite=True)
     assert gold(project) == {"1": ["storm"]}
     import_gold(project, lines(other), overwrite=True)
     assert gold(project) == {"1": ["sea"]}

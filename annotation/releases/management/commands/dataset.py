@@ -5,16 +5,17 @@ import orjson
 from typer import Argument, Option
 
 from annotation.corpus import command_options as file
+from annotation.corpus.commands import ReadingCommand
 from annotation.corpus.readers import read_gold
 from annotation.projects.commands import open_project
 from annotation.releases.exporting import figures
 from annotation.releases.figures.report import describe
 from annotation.releases.gold import find_release
-from kwtweet.commands import JsonOption, KWTweetCommand
+from kwtweet.commands import JsonOption
 from kwtweet.errors import InputError
 
 
-class Command(KWTweetCommand):
+class Command(ReadingCommand):
     help = "Write a data set's tables and charts. On a file, this needs no database."
 
     def handle(
@@ -43,13 +44,12 @@ class Command(KWTweetCommand):
                 timezone=timezone,
             )
             read = read_gold(gold, options)
-            for row in read.rejected:
-                self.note(f"{row.file}, line {row.line}: {row.reason}")
+            self.note_rejected(read.rejected)
             report, files = describe([record.post for record in read.records], read.records)
         else:
             found = open_project(project)
             report, files = figures(found, find_release(found, release) if release else None)
-        if report.get("is_model_labelled"):
+        if report["is_model_labelled"]:
             self.note("This gold comes from model-labelled answers, in whole or in part.")
         output.mkdir(parents=True, exist_ok=True)
         for name, content in (files | {"figures.json": orjson.dumps(report)}).items():

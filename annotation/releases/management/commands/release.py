@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from django_typer.management import command
 from typer import Option
 
+from annotation.agreement.wording import counted
 from annotation.corpus.readers import Source
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases import freezing
@@ -133,6 +134,9 @@ class Command(KWTweetCommand):
             self.note(f"Warning: {warning}")
         if facts["model_answers"]:
             self.note(f"{facts['model_answers']:,} of its answers are model-labelled.")
+        if facts["model_imported"]:
+            posts = counted(facts["model_imported"], "post")
+            self.note(f"The imported gold of {posts} is model-labelled.")
         if as_json:
             self.say_json(facts)
             return
