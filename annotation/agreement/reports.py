@@ -18,6 +18,7 @@ from annotation.agreement.universes import (
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
 from annotation.tagging.models import Answer
+from kwtweet.errors import InputError
 from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work, attach, latest
 from kwtweet.jobs.models import Job
@@ -28,6 +29,8 @@ DASHBOARD_REST = timedelta(seconds=30)
 
 def answered_posts(project: Project) -> list[AnsweredPost]:
     """The raw answers, whatever review made of them. An annotator is a member's primary key."""
+    if project.question:
+        raise InputError(f"{project} collects yes-or-no answers, so it has no keywords to compare.")
     answers = Answer.objects.counted(project).order_by("post", "member")
     rows = answers.values_list(
         "post__external_id", "post__text", "post__group", "member", "keywords"

@@ -12,6 +12,7 @@ from annotation.agreement.reports import latest_report
 from annotation.projects.members import delete_account
 from annotation.review import decisions
 from annotation.tagging.models import Answer
+from kwtweet.errors import InputError
 from kwtweet.jobs.latest import forget
 from kwtweet.jobs.models import Job
 from tests.support.rows import add_answers, add_posts
@@ -151,3 +152,11 @@ def test_an_empty_project_says_what_is_missing(admin, client_of, run_jobs, comma
     run_jobs()
     assert "No post has two answers yet" in client_of(admin).get(PAGE).text
     assert "Undefined. No post has two" in command("agreement", "--project", "harbour")
+
+
+def test_yes_and_no_are_not_measured_as_keywords(project, report):
+    project.question = "Relevant?"
+    project.save()
+    add_answers(add_posts(project, 1)[0], ["yes"], ["no"])
+    with pytest.raises(InputError, match="yes-or-no"):
+        report()
