@@ -65,24 +65,28 @@ class AnswerStore:
         rows = earlier.values_list("post__external_id", "member__name", "keywords")
         given = self.pretended if self.mode.dry_run else {}
         given |= {(post, name): keywords for post, name, keywords in rows}
-        for post in (record.post for record in records):
-            if post.text:
-                known.setdefault(post.id, Known(hash(post.text), 0))
-        new = []
+        # Any row may bring the text, a duplicate too. The first that does stands.
+        texts = {each.post.id: each.post for each in reversed(records) if each.post.text}
+        for post in texts.values():
+            if post.id not in known or not (known[post.id].text or known[post.id].is_removed):
+                known[post.id] = Known(hash(post.text), 0)
+        new, answered = [], []
         for record in records:
             if self.mode.is_model:
                 record = replace(record, is_model=True)
             key = (record.post.id, record.annotator)
             if problem := self._problem(record, known.get(record.post.id), given.get(key)):
                 self.stored.rejected.append(Rejected(record.post.file, record.post.line, problem))
-            elif key in given:
+                continue
+            answered.append(record.post.id)
+            if key in given:
                 self.stored.duplicates += 1
             else:
                 given[key] = record.keywords
                 new.append(record)
                 if record.annotator not in self.members:
                     self.members[record.annotator] = self._new_member(record)
-        self.posts.add(list({each.post.id: each.post for each in new if each.post.text}.values()))
+        self.posts.add([texts[post] for post in dict.fromkeys(answered) if post in texts])
         self.stored.imported += len(new) if self.mode.dry_run else self._write(new)
 
     def _problem(self, record: AnswerRecord, post: Known | None, earlier: list[str] | None) -> str:
