@@ -12,6 +12,7 @@ from annotation.corpus.models import Post
 from annotation.corpus.readers.records import PostRecord, Rejected
 from annotation.projects.locking import locked
 from annotation.projects.models import Project
+from kwtweet.jobs.latest import outdate
 
 _DETAILS = ("author", "followers", "created_at", "language", "network")
 _details = attrgetter(*_DETAILS)
@@ -117,6 +118,8 @@ class PostStore:
             inserted = insert_new(Post, fields, rows, project=project)
             run_for_each(_SET_TEXT, texts)
             run_for_each(_ADD_DETAILS, details)
+        if details:
+            outdate(self.project)
         self.stored.imported += inserted
         self.stored.duplicates += len(new) - inserted  # another import got there first
 

@@ -39,6 +39,11 @@ class Subject:
             raise InputError("Type one @account or one #hashtag.")
         return cls(is_hashtag, name)
 
+    def matches(self, text: str, author: str) -> bool:
+        if self.is_hashtag:
+            return normalise(self.name) in hashtags(text)
+        return author.casefold() == self.name.casefold()
+
     def __str__(self) -> str:
         return f"{'#' if self.is_hashtag else '@'}{self.name}"
 
@@ -51,13 +56,11 @@ def found(post_id: str, text: str, author: str, created_at: datetime | None) -> 
 def posts_in(project: Project, subject: Subject) -> Iterator[Found]:
     """Newest first. Posts without a date come last."""
     posts = project.posts.exclude(text="").order_by(F("created_at").desc(nulls_last=True), "-pk")
-    form = normalise(subject.name)
-    if not subject.is_hashtag:
-        posts = posts.filter(author__iexact=subject.name)
-    elif subject.name.isascii():  # SQLite ignores case only there
-        posts = posts.filter(text__icontains=subject.name)
+    if subject.name.isascii():  # SQLite ignores case only there
+        lookup = "text__icontains" if subject.is_hashtag else "author__iexact"
+        posts = posts.filter(**{lookup: subject.name})
     for row in posts.values_list("external_id", "text", "author", "created_at").iterator():
-        if not subject.is_hashtag or form in hashtags(row[1]):
+        if subject.matches(text=row[1], author=row[2]):
             yield found(*row)
 
 

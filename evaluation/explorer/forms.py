@@ -49,8 +49,12 @@ class SearchForm(forms.Form):
 
     def work(self, project: Project, by_week: bool) -> Work:
         subject, method, keyword, live = itemgetter("q", "method", "keyword", "live")(cleaned(self))
-        if live and not find_fetch(project, live).is_done:
-            raise Conflict("The posts have not been fetched yet.")
+        if live:
+            fetch = find_fetch(project, live)
+            if fetch.arguments["query"] != str(subject):
+                raise InputError(f"Job {live} fetched {fetch.arguments['query']}, not {subject}.")
+            if not fetch.is_done:
+                raise Conflict("The posts have not been fetched yet.")
         if by_week:
             return exploring.weeks_work(project, subject, method, live)
         return exploring.posts_work(project, subject, method, keyword, live)

@@ -10,7 +10,8 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Model, QuerySet
+from django.db.models import CharField, Model, QuerySet
+from django.db.models.functions import Cast, Concat, Left
 from django.utils import timezone
 
 from kwtweet import __version__
@@ -89,6 +90,12 @@ def attach(job: Job, files: dict[str, bytes]) -> None:
         JobFile.objects.bulk_create(
             JobFile(job=job, name=name, content=content) for name, content in files.items()
         )
+
+
+def outdate(project: Model) -> None:
+    """After a change that no cheap `state` shows. Results stay until newer ones replace them."""
+    kind = Left("key", len(f"{_PREFIX}{data_hash([])}:"))
+    _results(project).update(key=Concat(kind, Cast("pk", CharField())))
 
 
 def forget(project: Model, posts: Iterable[int] = ()) -> None:

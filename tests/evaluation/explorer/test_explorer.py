@@ -3,7 +3,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import yake
 
+from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.removal import remove_texts
+from annotation.corpus.storing import PostStore, store_posts
 from evaluation.explorer.finding import Subject, found, holding, posts_in
 from evaluation.explorer.forms import method_choices
 from kwtweet.jobs.models import Job
@@ -144,6 +146,7 @@ def test_live_posts_are_fetched_once_and_not_stored(
         assert texts == [item.text for item in networks.items[1:25]]
     assert (len(networks.requests), project.posts.count()) == (requests, 1)
     assert "live" not in client.get(PAGE, {"q": "@other", "live": fetch}).url
+    assert "not @other" in client.get(API, {"q": "@other", "live": fetch}).text
 
 
 def test_a_networks_refusal_is_shown(researcher, client_of, run_jobs, networks):
@@ -158,3 +161,24 @@ def test_a_networks_refusal_is_shown(researcher, client_of, run_jobs, networks):
 def test_annotators_have_no_access(annotator, client_of):
     client = client_of(annotator)
     assert {client.get(url).status_code for url in (PAGE, f"{PAGE}compare/", API)} == {403}
+
+
+def test_an_account_is_found_in_any_case_in_any_script(project):
+    add_posts(project, 1, author="Élysée")
+    add_posts(project, 1, author="Éire")
+    assert [post["id"] for post in posts_in(project, Subject.typed("@éLYSÉE"))] == ["1"]
+
+
+def test_results_follow_an_import_that_changes_posts(project, researcher, client_of, run_jobs):
+    def shown():
+        client.get(API, {"q": "@met"})
+        run_jobs()
+        return [post["text"] for post in client.get(API, {"q": "@met"}).json()["result"]["posts"]]
+
+    client = client_of(researcher)
+    add_posts(project, ["Gale at sea"])
+    assert shown() == []
+    store_posts(project, [PostRecord("1", "Gale at sea", "met")])
+    assert shown() == ["Gale at sea"]
+    PostStore(project, replace_text=True).add([PostRecord("1", "Calm at sea")])
+    assert shown() == ["Calm at sea"]
