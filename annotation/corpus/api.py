@@ -17,16 +17,17 @@ from annotation.corpus.models import Collection, Lookup, Post
 from annotation.corpus.removal import posts_named, remove_texts
 from annotation.corpus.search import find_posts
 from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
+from annotation.projects.results import JobResultSerializer
 from annotation.releases.gold import releases_holding
 from kwtweet.jobs.models import Job
 from kwtweet.tables import TableFormat
 
-_STARTED: dict[Any, Any] = {202: serializers.TransferSerializer}
+_STARTED: dict[Any, Any] = {202: JobResultSerializer}
 _FILES: dict[Any, Any] = {(200, kind.content_type.partition(";")[0]): bytes for kind in TableFormat}
 
 
 def _started(job: Job) -> Response:
-    return Response(serializers.TransferSerializer(job).data, status.HTTP_202_ACCEPTED)
+    return Response(JobResultSerializer(job).data, status.HTTP_202_ACCEPTED)
 
 
 @extend_schema(parameters=[serializers.PostSearchSerializer])
@@ -96,7 +97,7 @@ class JobResult(ProjectAPIView, generics.RetrieveAPIView):
     """An import, export or hydration, with its result once it is done."""
 
     roles = RESEARCHERS
-    serializer_class = serializers.TransferSerializer
+    serializer_class = JobResultSerializer
     lookup_url_kwarg = "job"
 
     def get_queryset(self) -> QuerySet[Job]:

@@ -55,13 +55,6 @@ class AnswerImportSerializer(ImportSerializer):
     is_model = serializers.BooleanField(default=False)
 
 
-class TransferSerializer(JobSerializer):
-    result = serializers.JSONField(allow_null=True)
-
-    class Meta(JobSerializer.Meta):
-        fields = [*JobSerializer.Meta.fields, "result"]
-
-
 class CollectSerializer(serializers.Serializer):
     network = serializers.CharField()
     by = serializers.ChoiceField(Collection.By.choices)

@@ -14,6 +14,7 @@ from annotation.projects.models import Project
 from annotation.releases.models import ImportedGold, Release
 from annotation.releases.rule import Rule
 from annotation.review.tally import Tally, tallies
+from annotation.tagging.models import Skip
 from kwtweet.errors import InputError, NotFound, unknown
 
 _POST_COLUMNS = (
@@ -91,6 +92,7 @@ def gold_state(project: Project) -> list[Any]:
         reports.posts_state(project.posts.all()),
         project.answers_per_post,
         project.decisions.aggregate(Count("pk"), Count("undone_at"), Max("undone_at")),
+        Skip.objects.filter(member__project=project, reason__in=Skip.FLAGS).count(),
         ImportedGold.objects.filter(post__project=project).aggregate(Count("pk"), Max("pk")),
     ]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 
-from annotation.corpus.files import MAX_UPLOAD, discard, find_file, keep_file, source_of
-from annotation.corpus.readers.sources import check_size
+from annotation.corpus.files import discard, find_file, source_of
+from annotation.corpus.transfers import keep_upload
 from annotation.projects.models import Member
 from annotation.releases.archive.checksums import verify
 from annotation.releases.importing import import_gold
@@ -40,8 +40,7 @@ def verify_job(job: Job, upload: int) -> dict[str, Any]:
 
 
 def _start(member: Member, file: UploadedFile, verb: str, function: str, **more: Any) -> Job:
-    check_size(file.size or 0, MAX_UPLOAD, "The file")
-    stored = keep_file(member.project, file.name or "upload", file)
+    stored = keep_upload(member.project, file)
     return start(
         Call(function, {"upload": stored.pk, **more}),
         project=member.project,

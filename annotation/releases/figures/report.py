@@ -1,6 +1,7 @@
 """Every figure of a data set, with its files."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,15 @@ def describe(
     posts: Sequence[PostRecord], gold: Sequence[KeywordRecord]
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The report, and an SVG and a CSV file for each figure that has the data it needs."""
+    spellings: dict[str, str] = {}
+
+    def respelled(post: PostRecord) -> PostRecord:
+        """Some tools write accounts in lower case, and they are still the same accounts."""
+        author = spellings.setdefault(post.author.casefold(), post.author)
+        return post if author == post.author else replace(post, author=author)
+
+    posts = [respelled(post) for post in posts]
+    gold = [replace(record, post=respelled(record.post)) for record in gold]
     tagged = [(post, keywords.hashtags(post.text)) for post in posts]
     makers: dict[str, Callable[[], Figure]] = {
         "Keywords per post": partial(keywords.keywords_per_post, gold),

@@ -122,3 +122,10 @@ def test_the_page_and_the_command_agree(
     assert (whole["posts"], whole["gold_posts"]) == (6, 2)
     with pytest.raises(InputError, match="either a gold file"):
         command("dataset", "--output", tmp_path)
+
+
+def test_an_account_in_two_letter_cases_is_one_author():
+    gold = [KeywordRecord(PostRecord(name, author=name), ["storm"]) for name in ("CNN", "cnn")]
+    report, files = describe([each.post for each in gold], gold)
+    assert report["authors"] == 1
+    assert b"CNN,storm,2" in files["keyword-clouds.csv"]

@@ -6,11 +6,12 @@ import pytest
 from annotation.corpus.readers import Source
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from annotation.projects.models import Project
-from annotation.releases.gold import project_gold, select
+from annotation.releases.gold import gold_state, project_gold, select
 from annotation.releases.importing import import_gold, store_gold
 from annotation.releases.models import ImportedGold
 from annotation.releases.rule import Rule
 from annotation.review import decisions
+from annotation.tagging.models import Skip
 from kwtweet.errors import InputError
 from kwtweet.text.normalise import distinct
 
@@ -133,3 +134,11 @@ def test_the_original_archive_is_released_as_it_was(db, research_data, command, 
     released = keys(tmp_path / "k.zip")
     assert len(released) == 7736
     assert released == keys(original)
+
+
+def test_a_flag_after_review_renews_the_preview(project, admin, annotator, posts):
+    decisions.finish(admin, posts[1])
+    before = gold_state(project)
+    Skip.objects.create(post=posts[1], member=annotator, reason=next(iter(Skip.FLAGS)))
+    assert gold(project, reviewed_only=True) == {}
+    assert gold_state(project) != before
