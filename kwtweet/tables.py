@@ -20,6 +20,7 @@ VERSION_COLUMN = "kwtweet_format"
 VERSION = 1
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_NOT_WRITTEN = ("tsv", "tab", "xls", "ods", "parquet", "gz", "zip")
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL = 32_767
 
@@ -41,6 +42,8 @@ class TableFormat(StrEnum):
     def for_path(cls, path: Path | None) -> "TableFormat":
         """The format that a file's name asks for; JSON Lines if it names none."""
         suffix = path.suffix[1:].lower() if path else ""
+        if suffix in _NOT_WRITTEN:
+            raise InputError(f"A .{suffix} file cannot be written. Name a .csv, .xlsx or .jsonl.")
         return cls(suffix) if suffix in list(cls) else cls.JSONL
 
 

@@ -36,6 +36,8 @@ def checksums(files: Mapping[str, bytes]) -> bytes:
 def verify(source: Source) -> Verdict:
     """Compare each file of a zip with the archive's own list."""
     try:
+        if source.head(2) != b"PK":
+            raise InputError("This is not a zip file.")
         with zip_entries(source) as archive:
             listed = _take_list(archive)
             faults = [f"Missing: {path}" for path in listed if path not in archive]

@@ -252,3 +252,8 @@ def test_a_release_that_cannot_be_made_says_why(project, posts, name, more, caus
     with pytest.raises(InputError, match=cause):
         create_release(project, name, **more)
     assert not project.releases.exists()
+
+
+def test_another_kind_of_file_is_not_called_a_damaged_zip():
+    with pytest.raises(InputError, match=r"gold\.jsonl: This is not a zip"):
+        verify(Source.of_bytes("gold.jsonl", b'{"id": "1"}'))
