@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -18,10 +19,16 @@ _LISTED = 20
 
 class ReadingCommand(KWTweetCommand):
     def note_rejected(self, rows: Sequence[Rejected], advice: str = "") -> None:
-        for row in rows[:_LISTED]:
-            self.note(f"Left out {row}")
-        if len(rows) > _LISTED:
-            self.note(f"… and {len(rows) - _LISTED:,} more. {advice}".strip())
+        """Each reason once, so that a thousand empty labels do not hide a misspelt one."""
+        by_reason = defaultdict(list)
+        for row in rows:
+            by_reason[row.reason].append(row)
+        groups = list(by_reason.values())
+        for first, *others in groups[:_LISTED]:
+            alike = f" and {len(others):,} more" if others else ""
+            self.note(f"Left out {first.file}, line {first.line}{alike}: {first.reason}")
+        if unlisted := sum(map(len, groups[_LISTED:])):
+            self.note(f"… and {unlisted:,} more. {advice}".strip())
 
 
 class TransferCommand(ReadingCommand):

@@ -1,7 +1,7 @@
 """A project's answers as a table, which `importing` reads back."""
 
 import orjson
-from django.db.models import TextField
+from django.db.models import Exists, OuterRef, TextField
 from django.db.models.functions import Cast
 
 from annotation.corpus.exporting import Export
@@ -9,14 +9,15 @@ from annotation.projects.models import Project
 from annotation.tagging.models import Answer
 
 _COLUMNS = ("id", "annotator", "keywords", "is_model", "text", "network")
-_RECORD = ("kind", "guidelines_version", "seconds")
+_RECORD = ("is_left_out", "kind", "guidelines_version", "seconds")
 
 
 def answers_export(project: Project, everything: bool = False) -> Export:
     """The answers that count. `everything` adds surplus, check and pilot ones, and says which."""
     answers = Answer.objects.counted(project)
     if everything:
-        answers = Answer.objects.filter(member__project=project)
+        left_out = ~Exists(Answer.objects.counting(project).filter(pk=OuterRef("pk")))
+        answers = Answer.objects.filter(member__project=project).annotate(is_left_out=left_out)
     record = _RECORD if everything else ()
     # As text, because orjson reads it several times faster than the field would.
     keywords = Cast("keywords", TextField())

@@ -17,7 +17,6 @@ from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.records import GoldSet
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases.gold import find_release, project_gold, release_gold
-from annotation.tagging.models import Answer
 from evaluation.commands import FileCommand
 from evaluation.extractors.registry import BUILT_IN
 from evaluation.scoring.folds import FoldsBy
@@ -45,8 +44,6 @@ SpacyOption = Annotated[str, Option(metavar="NAME", help="Tag with this installe
 
 
 class ExtractorCommand(FileCommand):
-    is_model_labelled = False  # the gold that `choose_gold` chose
-
     def read_gold(self, path: Path, options: ReadOptions) -> GoldSet:
         gold = read_gold(path, options)
         self.note_rejected(gold.rejected)
@@ -60,13 +57,7 @@ class ExtractorCommand(FileCommand):
         if path or not project:
             raise InputError("Give either a gold file, or --project and perhaps --release.")
         found = open_project(project)
-        if release:
-            frozen = find_release(found, release)
-            self.is_model_labelled = frozen.is_model_labelled
-            return release_gold(frozen)
-        answers = Answer.objects.counted(found)
-        self.is_model_labelled = answers.filter(member__is_model=True).exists()
-        return project_gold(found)
+        return release_gold(find_release(found, release)) if release else project_gold(found)
 
 
 class ScoringCommand(ExtractorCommand):
@@ -127,7 +118,6 @@ class ScoringCommand(ExtractorCommand):
         if output:
             output.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
         report = _run(experiment, workers)
-        report.posts.is_model_labelled = self.is_model_labelled
         for warning in report.warnings:
             self.note(warning)
         if output:

@@ -68,7 +68,6 @@ def finish(job: Job, data: str) -> dict[str, int]:
     parts = list(job.parts.order_by("pk"))
     summary = Summary(experiment, (outcome for part in parts for outcome in _outcomes(part)))
     report = summary.report()
-    report.posts.is_model_labelled = run.release.is_model_labelled
     charts = draw_charts(report)
     results = [
         Result(

@@ -115,6 +115,7 @@ class Summary:
             scored=len(experiment.records),
             without_text=experiment.without_text,
             without_gold=experiment.without_gold,
+            is_model_labelled=experiment.gold.is_model_labelled,
             gold_keywords=sum(len(keywords) for keywords, _ in gold),
             absent_from_text=sum(len(absent_keywords(*post)) for post in gold),
         )

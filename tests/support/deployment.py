@@ -1,8 +1,9 @@
 """gunicorn and workers on PostgreSQL and Redis, each process with a home folder of its own."""
 
-import signal
 import subprocess
 import sys
+
+import psutil
 
 from tests.support.services import free_port, is_listening
 from tests.support.site import Site, wait_until
@@ -27,8 +28,10 @@ class Deployment(Site):
 
     def stop(self):
         for child in self.children:
-            child.send_signal(signal.SIGQUIT if child is self.process else signal.SIGKILL)
-            child.wait(60)
+            if child.poll() is None:
+                for process in [child, *psutil.Process(child.pid).children()]:
+                    process.kill()
+                child.wait()
 
     def _spawn(self, *command):
         home = self.folder / f"machine-{len(self.children)}"

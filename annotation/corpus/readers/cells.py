@@ -63,6 +63,8 @@ class Cells:
         return KeywordRecord(post, keywords, is_model=is_yes(row.get("is_model")))
 
     def answer(self, row: Row, line: int) -> AnswerRecord:
+        if is_yes(row.get("is_left_out")):
+            raise BadRow("It is a surplus, check or pilot answer, which would count if imported.")
         named = read_name(row.get("annotator"), "annotator") or self.options.annotator
         annotator = read_name(named or row.get("file_owner"), "annotator")
         if not annotator:

@@ -43,6 +43,7 @@ _SPELLINGS |= {
     "day": "date",
     "time": "time",
     "zone": "timezone",
+    "is_left_out": "is_left_out",
     "version": VERSION_COLUMN,
 }
 _NUMBERED_KEYWORD = re.compile(r"(?:keyword|keyphrase|kw)\d+")

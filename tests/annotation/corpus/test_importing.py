@@ -141,7 +141,7 @@ def test_exports_survive_a_round_trip(run, command, project, tmp_path, suffix):
         assert {cell.data_type for row in rows[:-1] for cell in row} == {"s"}
 
 
-def test_the_default_export_holds_only_answers_that_count(command, project):
+def test_the_default_export_holds_only_answers_that_count(command, project, tmp_path):
     answers = add_answers(add_posts(project, 1)[0], ["a"], ["b"], ["c"])
     for answer, kind in zip(answers, Answer.Kind, strict=True):
         Answer.objects.filter(pk=answer.pk).update(kind=kind)
@@ -149,6 +149,11 @@ def test_the_default_export_holds_only_answers_that_count(command, project):
     assert json.loads(command(*export))["keywords"] == ["a"]
     kinds = [json.loads(line)["kind"] for line in command(*export, "--all").splitlines()]
     assert kinds == ["regular", "surplus", "check"]
+
+    for name in ("all.csv", "all.jsonl"):
+        command(*export, "--all", "--output", tmp_path / name)
+        again = command("annotations", "import", tmp_path / name, "--project", name, "--json")
+        assert (json.loads(again)["imported"], len(json.loads(again)["rejected"])) == (1, 2)
 
 
 def test_a_newer_format_is_refused(run, write):

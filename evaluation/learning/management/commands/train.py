@@ -62,7 +62,7 @@ class Command(ExtractorCommand):
         folds = training.folds if curve else []
         if without_text := training.experiment.without_text:
             self.note(f"Posts left out for having no text: {without_text:,}.")
-        if self.is_model_labelled:
+        if gold_set.is_model_labelled:
             self.note("The gold is model-labelled.")
         model = training.train()
         if output:
