@@ -26,7 +26,10 @@ export class KeywordPicker {
     });
     // Typing should just work after a click, but a phone's keyboard must not cover the post.
     this.post.node.addEventListener("click", () => this.#focusUnlessTouch());
-    this.#field.addEventListener("input", () => this.#suggest());
+    this.#field.addEventListener("input", () => {
+      this.hint("");
+      this.#suggest();
+    });
     this.#field.addEventListener("keydown", (event) => this.#key(event));
     byId("add").addEventListener("click", () => {
       this.addTyped();
