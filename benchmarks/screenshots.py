@@ -33,7 +33,7 @@ def main(site: Site) -> None:
         words.get_by_text("iPad", exact=True).click()
         words.get_by_text("app", exact=True).click(modifiers=["Shift"])
         page.get_by_label("Type a keyword").press_sequentially("cra")
-        save("tagging", 620)
+        save("tagging", 590)
 
 
 if __name__ == "__main__":
