@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotation.corpus.bulk import batches
 from annotation.corpus.collectors import NETWORKS, as_documented, connected, network_named
+from annotation.corpus.collectors.base import DELETED
 from annotation.corpus.models import Lookup, Post
 from annotation.corpus.progress import Meter, Progress
 from annotation.corpus.readers import ids, key_names, read_posts
@@ -112,16 +113,30 @@ def hydrate(project: Project, plan: Plan, report: Progress) -> Hydration:
                     meter.reach(meter.done)
                     with as_documented(network):
                         answers = network.look_up([post_id for _, post_id in batch])
-                    _keep(
-                        project,
-                        {pk: answers[each] for pk, each in batch if each in answers},
-                        result,
-                    )
-                    result.unanswered += sum(each not in answers for _, each in batch)
+                    by_key = {pk: answers[each] for pk, each in batch if each in answers}
+                    if name == ids.X:
+                        by_key = _without_doubtful(project, by_key)
+                    _keep(project, by_key, result)
+                    result.unanswered += len(batch) - len(by_key)
                     meter.done += len(batch)
         except KWTweetError as error:
             result.problems.append(str(error))
     return result
+
+
+def _without_doubtful(
+    project: Project, answers: dict[int, PostRecord | str]
+) -> dict[int, PostRecord | str]:
+    """An undated post is taken for X's by its id alone, and X calls any unknown id deleted.
+
+    So its text stays until X has known some post of the project.
+    """
+    known = Lookup.objects.filter(post__project=project, post__network=ids.X)
+    if set(map(str, answers.values())) != {DELETED} or known.exclude(outcome=DELETED).exists():
+        return answers
+    undated = project.posts.filter(pk__in=answers, created_at=None).exclude(text="")
+    doubtful = set(undated.values_list("pk", flat=True))
+    return {pk: answer for pk, answer in answers.items() if pk not in doubtful}
 
 
 def _keep(project: Project, answers: dict[int, PostRecord | str], result: Hydration) -> None:

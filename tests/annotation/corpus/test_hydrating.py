@@ -76,6 +76,14 @@ def test_recheck_follows_deletions(hydrate, networks, project):
     assert [bool(post.text) for post in project.posts.order_by("pk")] == [True, False, False, True]
 
 
+def test_an_id_that_only_looks_like_xs_keeps_its_text(hydrate, networks, project):
+    alive, unknown = networks.items[:2]
+    store_posts(project, [PostRecord(unknown.id, "From elsewhere", network="x")])
+    assert hydrate("--recheck")["removed"] == []
+    store_posts(project, [PostRecord(alive.id, alive.text, network="x")])
+    assert hydrate("--recheck")["removed"] == [unknown.id]
+
+
 @pytest.mark.parametrize(
     ("network", "reply"),
     [
