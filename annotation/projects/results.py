@@ -16,6 +16,7 @@ from rest_framework.response import Response
 from annotation.projects.access import RESEARCHERS, MemberRequest, ProjectAPIView, project_page
 from annotation.projects.jobs import JobSerializer, jobs_of
 from annotation.projects.models import Member, Project
+from kwtweet.errors import Conflict
 from kwtweet.jobs.latest import Latest, Work, latest
 from kwtweet.jobs.models import JobFile
 from kwtweet.tables import TableFormat
@@ -90,6 +91,9 @@ class LatestView(ProjectAPIView):
     @extend_schema(responses={200: LatestSerializer, 202: LatestSerializer})
     def get(self, request: Request, **kwargs: Any) -> Response:
         found = latest(self.work())
+        if (job := found.pending) and not (found.done or job.is_active):
+            ending = f"{job.get_status_display().lower()}. {job.error}".strip()
+            raise Conflict(f"Job {job.pk}, which can be retried, ended as {ending}")
         files = found.done.files.order_by("pk").values_list("job", "name") if found.done else []
         paths = (
             reverse("projects:api-job-file", args=[self.project.slug, *file]) for file in files

@@ -66,6 +66,11 @@ class UploadSerializer(serializers.Serializer):
 
 class GoldUploadSerializer(UploadSerializer):
     replace = serializers.BooleanField(default=False)
+    column = serializers.CharField(required=False, help_text="Such as text=Tweet,keywords=Tags")
+    encoding = serializers.CharField(required=False)
+    keyword_separator = serializers.CharField(required=False)
+    date_order = serializers.CharField(required=False)
+    no_header = serializers.BooleanField(required=False)
 
 
 class ChangeSerializer(serializers.Serializer):

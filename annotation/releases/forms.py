@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 
+from annotation.corpus.forms import ImportForm
 from annotation.projects.models import Project
 from annotation.releases.archive.contents import LICENCES, MAX_CREATORS, MAX_DESCRIPTION, MAX_NAME
 from annotation.releases.rule import MOST, Rule
@@ -85,3 +86,10 @@ class GoldForm(forms.Form):
         help_text="A zip of .key files, or a table or JSON Lines with id, text and keywords."
     )
     replace = forms.BooleanField(label="Replace gold that was imported before", required=False)
+    column = forms.CharField(
+        label="Columns", required=False, help_text="If not detected: text=Tweet, keywords=Tags"
+    )
+    encoding = ImportForm.base_fields["encoding"]
+    keyword_separator = ImportForm.base_fields["keyword_separator"]
+    date_order = ImportForm.base_fields["date_order"]
+    no_header = forms.BooleanField(label="The first row is data", required=False)

@@ -5,7 +5,9 @@ from typing import Any
 
 from django.core.files.uploadedfile import UploadedFile
 
+from annotation.corpus.command_options import read_options
 from annotation.corpus.files import discard, find_file, source_of
+from annotation.corpus.readers import ReadOptions
 from annotation.corpus.transfers import keep_upload
 from annotation.projects.models import Member
 from annotation.releases.archive.checksums import verify
@@ -17,17 +19,20 @@ IMPORT_JOB = f"{__name__}.import_job"
 VERIFY_JOB = f"{__name__}.verify_job"
 
 
-def start_import(member: Member, file: UploadedFile, replace: bool = False) -> Job:
-    return _start(member, file, "Import gold from", IMPORT_JOB, overwrite=replace)
+def start_import(
+    member: Member, file: UploadedFile, replace: bool = False, column: str = "", **reading: Any
+) -> Job:
+    options = asdict(read_options([one for one in column.split(",") if one.strip()], **reading))
+    return _start(member, file, "Import gold from", IMPORT_JOB, overwrite=replace, options=options)
 
 
 def start_verifying(member: Member, file: UploadedFile) -> Job:
     return _start(member, file, "Verify", VERIFY_JOB)
 
 
-def import_job(job: Job, upload: int, overwrite: bool) -> dict[str, Any]:
+def import_job(job: Job, upload: int, overwrite: bool, options: dict[str, Any]) -> dict[str, Any]:
     source = source_of(find_file(job.project, upload))
-    report = import_gold(job.project, source, overwrite=overwrite)
+    report = import_gold(job.project, source, ReadOptions(**options), overwrite=overwrite)
     discard(job.project.stored_files.filter(pk=upload))
     return report.as_json()
 

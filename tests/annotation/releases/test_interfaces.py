@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.releases.freezing import create_release, publish
+from annotation.releases.gold import project_gold
 from annotation.releases.rule import Rule
 from annotation.review import decisions
 from kwtweet.errors import InputError
@@ -151,3 +152,21 @@ def test_exports_with_texts_are_jobs(project, researcher, posts, client_of, run_
     assert unzip(private.content)["docsutf8/1.txt"] == posts[0].text
     table = fetch(f"/api/v1/projects/harbour/gold/?release={release.pk}")
     assert json.loads(table.text.splitlines()[1])["keywords"] == ["fery", "leaves"]
+
+
+@pytest.mark.parametrize("base", [PAGES, "/api/v1/projects/harbour/"])
+def test_an_upload_takes_reading_options(project, admin, client_of, run_jobs, base):
+    file = SimpleUploadedFile("gold.csv", "id,Текст,Метки\n1,Паром ушёл,паром".encode("cp1251"))
+    options = {"encoding": "cp1251", "column": "text=Текст, keywords=Метки"}
+    client_of(admin).post(f"{base}gold/import/", {"file": file, **options}, format="multipart")
+    run_jobs()
+    (record,) = project_gold(project).records
+    assert (record.post.text, record.keywords) == ("Паром ушёл", ["паром"])
+
+
+def test_a_call_stops_saying_wait_once_its_job_has_failed(project, researcher, client_of):
+    client, url = client_of(researcher), "/api/v1/projects/harbour/figures/"
+    assert client.get(url).status_code == 202
+    project.jobs.update(status="failed", error="No memory.")
+    reply = client.get(url)
+    assert (reply.status_code, "No memory." in reply.text) == (409, True)
