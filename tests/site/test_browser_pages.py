@@ -24,7 +24,7 @@ def test_every_page_is_filled_and_accessible(site, new_page):
         if "content-disposition" in reply.headers or "html" not in reply.headers["content-type"]:
             return ""
         page.goto(site.url + url)
-        expect(page.locator(".job progress")).to_have_count(0)
+        expect(page.locator(".job progress, #waiting")).to_have_count(0)
         check(page)
         return page.content()
 

@@ -1,17 +1,19 @@
-"""The whole path, from an installed wheel outside the checkout to a scored run."""
+"""A whole campaign: from a wheel outside the checkout, through a TLS proxy, to a LaTeX table."""
 
 import subprocess
 import sys
 import sysconfig
 import venv
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PHONE, create_admin, join, submit_account
+from tests.support.browser import PHONE, assert_usable, create_admin, join, submit_account
 from tests.support.data import ROOT
+from tests.support.proxy import Proxy
 from tests.support.site import Site
 
 POSTS = """\
@@ -46,7 +48,11 @@ def installed(tmp_path):
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     site = install(next(tmp_path.glob("*.whl")), tmp_path)
     (tmp_path / "evaluation.py").write_text("raise SystemExit('A user’s own file was imported')")
-    yield site.start()
+    with Proxy(keeps_host=True) as proxy:
+        proxy.upstream = site.start("--public-url", proxy.url).url.removeprefix("http://")
+        site.url = proxy.url
+        yield site
+        proxy.shutdown()
     site.stop()
 
 
@@ -62,8 +68,9 @@ def test_installing_from_git(tmp_path):
     ] * 2
 
 
-def test_import_annotate_agree_release_evaluate(installed, new_page, tmp_path):
-    site, admin = installed, new_page()
+def test_import_annotate_agree_review_release_evaluate(installed, new_page, tmp_path):
+    site, new_page = installed, partial(new_page, ignore_https_errors=True)
+    admin = new_page()
 
     def press(page, name):
         page.get_by_role("button", name=name, exact=True).click()
@@ -106,6 +113,15 @@ def test_import_annotate_agree_release_evaluate(installed, new_page, tmp_path):
     # 2 × (4 + 3) shared keywords among 2 × (5 + 5) given.
     expect(admin.locator(".stats div", has_text="Pairwise F1").first).to_contain_text("0.700")
 
+    follow(admin, "Review")
+    admin.get_by_role("link", name="Storm warning").click()
+    press(admin, "Drop warning")
+    press(admin, "More for coast")
+    admin.get_by_label("Correct it").filter(visible=True).fill("Coast")
+    press(admin, "Replace here")
+    assert_usable(admin)
+    press(admin, "Mark reviewed, next")
+
     follow(admin, "Releases")
     follow(admin, "New release")
     admin.get_by_label("Name", exact=True).fill("v1")
@@ -116,7 +132,7 @@ def test_import_annotate_agree_release_evaluate(installed, new_page, tmp_path):
         keys = {name: archive.read(name) for name in archive.namelist() if name.endswith(".key")}
     assert {name.partition("/")[2]: set(text.split()) for name, text in keys.items()} == {
         "keys/905000000000000001.key": {b"Ferry", b"#harbour"},
-        "keys/905000000000000002.key": {b"Storm", b"coast", b"warning"},
+        "keys/905000000000000002.key": {b"Storm", b"Coast"},
     }
 
     researcher = new_page()
@@ -133,4 +149,7 @@ def test_import_annotate_agree_release_evaluate(installed, new_page, tmp_path):
     for figure in ("0.050", "0.250", "0.083"):
         expect(row).to_contain_text(figure)
     expect(researcher.get_by_role("row").filter(has_text="yake").first).to_be_visible()
+    with researcher.expect_download() as download:
+        researcher.get_by_role("link", name="LaTeX").first.click()
+    assert "\\toprule" in download.value.path().read_text()
     assert "Traceback" not in site.output
