@@ -5,8 +5,9 @@ from typing import Annotated, Any
 
 import orjson
 from django_typer.management import TyperCommand
-from typer import Option
+from typer import BadParameter, Option
 
+from kwtweet.errors import InputError
 from kwtweet.text.terminal import printable
 
 JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -21,6 +22,13 @@ class KWTweetCommand(TyperCommand, rich_markup_mode=None):
         "force_color", "hide_locals", "no_color", "pythonpath", "settings", "show_locals",
         "skip_checks", "traceback", "verbosity", "version",
     }  # fmt: skip
+
+    def __exit__(self, kind: Any, error: Any, traceback: Any) -> Any:
+        # django-typer would answer a usage error with the whole help, on stdout.
+        if isinstance(error, BadParameter):
+            super().__exit__(None, None, None)
+            raise InputError(f"{error.format_message()} --help lists the options.")
+        return super().__exit__(kind, error, traceback)
 
     def say(self, result: str) -> None:
         self.stdout.write(printable(result))
