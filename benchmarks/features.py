@@ -37,6 +37,7 @@ COMMANDS = [
     "dataset --project p --output figures",
     "extract posts.jsonl",
     "evaluate gold.jsonl --methods tweet,textrank",
+    "study gold.jsonl --output study",
     "train gold.jsonl --output model",
     "extract posts.jsonl --method learned --model model",
     "query select posts.jsonl --seeds hurricane,storm",

@@ -4,6 +4,8 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from django.db import transaction
@@ -43,8 +45,8 @@ def plan(job: Job, upload: int | None) -> Split:
 
 def score(job: Job, data: str, number: int, task: dict[str, Any]) -> dict[str, Any]:
     started = time.process_time()
-    run = Run.objects.select_related("project", "release").get(job=job.parent_id)
-    experiment = _experiment(run, data)
+    run = Run.objects.select_related("project", "release", "job").get(job=job.parent_id)
+    experiment = _kept_experiment(run, data, run.job.created_at)
     outcomes = experiment.run(Task(**task), tick=lambda: job.report(0))
 
     keywords: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
@@ -64,6 +66,7 @@ def score(job: Job, data: str, number: int, task: dict[str, Any]) -> dict[str, A
 
 def finish(job: Job, data: str) -> dict[str, int]:
     started, run = time.process_time(), job.run
+    _kept_experiment.cache_clear()
     experiment = _experiment(run, data)
     parts = list(job.parts.order_by("pk"))
     summary = Summary(experiment, (outcome for part in parts for outcome in _outcomes(part)))
@@ -100,6 +103,15 @@ def _outcomes(part: Job) -> Iterator[Outcome]:
         lengths = next(tables)
         scores = {Match(match): next(tables) for match in matches}
         yield Outcome(method, posts, scores, dict(errors), lengths)
+
+
+@lru_cache(maxsize=1)
+def _kept_experiment(run: Run, data: str, queued_at: datetime) -> Experiment:
+    """Loading the gold costs more than many a task. `finish` loads it again, and sees any change.
+
+    `queued_at` tells apart two runs that had the same key, as after a restore.
+    """
+    return _experiment(run, data)
 
 
 def _experiment(run: Run, data: str = "") -> Experiment:
