@@ -50,6 +50,7 @@ def fill(draw: Draw, total: int) -> None:
     """Bring the sample up to this size, in an order in which any first part is a fair sample."""
     strata = _strata(_population(draw), draw.terms)
     draw.matched, draw.unmatched = len(strata[True]), len(strata[False])
+    seen_up_to = draw.last_post
     draw.last_post = max([*strata[True], *strata[False]], default=0)
     with transaction.atomic():
         draw.save()
@@ -57,12 +58,24 @@ def fill(draw: Draw, total: int) -> None:
         chance = random.Random(len(drawn))
         left = {}
         for is_matched, posts in strata.items():
-            fresh = [pk for pk in posts if pk not in drawn]
-            left[is_matched] = chance.sample(fresh, min(total, len(fresh)))
+            owed = _owed_to_newcomers(posts, drawn, seen_up_to, chance)
+            taken = drawn.union(owed)
+            fresh = [pk for pk in posts if pk not in taken]
+            left[is_matched] = [*chance.sample(fresh, min(total, len(fresh))), *owed]
         Mark.objects.bulk_create(
             Mark(draw=draw, post_id=pk, is_matched=is_matched)
             for pk, is_matched in _mixed(left, range(len(drawn), total))
         )
+
+
+def _owed_to_newcomers(
+    posts: list[int], drawn: set[int], seen_up_to: int, chance: random.Random
+) -> list[int]:
+    """Posts that joined the pool since the last draw, as many as it would have taken of them."""
+    newcomers = [pk for pk in posts if pk > seen_up_to]
+    earlier = len(posts) - len(newcomers)
+    share = len(drawn.intersection(posts)) / earlier if earlier else 0
+    return chance.sample(newcomers, round(share * len(newcomers)))
 
 
 def _population(draw: Draw) -> QuerySet[Post]:
