@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import psutil
+import pytest
 
 from tests.support.site import wait_until
 
@@ -75,6 +76,7 @@ def test_killing_the_server_twenty_times_loses_and_repeats_nothing(site):
     assert per_post == {post: count for _, post, *_, count in rows}
 
 
+@pytest.mark.skipif(not psutil.LINUX, reason="Only Linux can limit a running process")
 def test_a_full_disk_is_an_error_and_never_a_false_saved(site):
     site.python(FILL)
     (token,) = site.tokens("p", 1)
