@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpRequest
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 
 from annotation.projects.models import Member
 
@@ -54,10 +54,7 @@ def menu_for(member: Member) -> list[Entry]:
         for label, name in pages.items():
             if member.project.question and label not in QUESTION_MENU:
                 continue
-            try:
-                url = reverse(name, args=[member.project.slug])
-            except NoReverseMatch:
-                continue
+            url = reverse(name, args=[member.project.slug])
             if member.role in resolve(url).func.roles:  # type: ignore[attr-defined]
                 entries.append(Entry(section, label, url))
     return entries

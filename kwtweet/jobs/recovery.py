@@ -19,8 +19,8 @@ MAX_DEATHS = 3
 logger = logging.getLogger(__name__)
 
 
-def recover(silence: timedelta = SILENCE) -> None:
-    silent = Job.objects.filter(seen_at__lte=timezone.now() - silence)
+def recover() -> None:
+    silent = Job.objects.filter(seen_at__lte=timezone.now() - SILENCE)
     if not silent.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]).exists():
         return
     orphans = silent.filter(status=Job.Status.RUNNING)

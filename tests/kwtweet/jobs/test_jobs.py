@@ -1,11 +1,10 @@
-from datetime import timedelta
-
 import pytest
+from django.db.models import F
 
 from kwtweet.errors import Conflict
 from kwtweet.jobs import control
 from kwtweet.jobs.models import Job, Stopped
-from kwtweet.jobs.recovery import MAX_DEATHS, recover
+from kwtweet.jobs.recovery import MAX_DEATHS, SILENCE, recover
 from kwtweet.jobs.running import execute
 
 
@@ -93,7 +92,8 @@ def test_a_silent_job_is_queued_again_until_it_has_killed_too_many_workers(start
         Job.objects.update(status="running")
         recover()
         assert ending(job)[0] == "running"
-        recover(silence=timedelta(0))
+        Job.objects.update(seen_at=F("seen_at") - SILENCE)
+        recover()
         endings.append(ending(job)[0])
     assert endings == ["queued", "queued", "failed"]
     assert "stopped 3 times" in job.error
