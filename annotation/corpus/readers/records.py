@@ -33,6 +33,10 @@ class KeywordRecord:
     post: PostRecord
     keywords: list[str]
     is_model: bool = field(default=False, kw_only=True)  # a model gave some of them
+    # The row's other cells, such as a split or a topic, by their column's name in lower case.
+    columns: dict[str, str] = field(default_factory=dict, kw_only=True, compare=False)
+    # What each person gave, where the file has it. `keywords` is then their union.
+    answers: dict[str, list[str]] = field(default_factory=dict, kw_only=True, compare=False)
 
 
 @dataclass(slots=True)
