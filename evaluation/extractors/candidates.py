@@ -15,9 +15,9 @@ from evaluation.extractors.words import (
     Floats,
     Ints,
     Words,
-    counting,
     first_seen,
     numbered,
+    ranges,
 )
 
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
@@ -38,7 +38,7 @@ class Spans:
     def tokens(self) -> tuple[Ints, Ints]:
         """Every token of every span, and the span that each is in."""
         span = np.repeat(np.arange(len(self.start)), self.length)
-        return self.start[span] + counting(self.length), span
+        return self.start[span] + ranges(self.length), span
 
     def total(self, per_token: Floats | Flags) -> Floats:
         tokens, span = self.tokens()
@@ -81,7 +81,7 @@ def ngrams(words: Words, member: Flags, max_words: int) -> Spans:
     whole = runs(words, member, None)
     tokens, span = whole.tokens()
     room = np.minimum((whole.start + whole.length)[span] - tokens, max_words)
-    return Spans(words, np.repeat(tokens, room), counting(room) + 1)
+    return Spans(words, np.repeat(tokens, room), ranges(room) + 1)
 
 
 class Candidates:
@@ -125,7 +125,7 @@ def best(post: Ints, cost: Floats, top: int, keep: Flags | None = None) -> Ints:
     order = np.lexsort((cost, post))
     if keep is not None:
         order = order[keep[order]]
-    return order[counting(np.bincount(post[order])) < top]
+    return order[ranges(np.bincount(post[order])) < top]
 
 
 def by_post(keywords: list[str], scores: Floats, post: Ints, posts: int) -> list[Ranking]:

@@ -4,12 +4,12 @@ import numpy as np
 
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.candidates import Candidates, ngrams
-from evaluation.extractors.tagging import words as batch_words
+from evaluation.extractors.parts_of_speech import tagged_words
 from evaluation.extractors.words import Floats
 
 
 def content_ngrams(batch: Batch, max_words: int, min_characters: int = 1) -> Candidates:
-    words = batch.shared(batch_words)
+    words = batch.shared(tagged_words)
     return Candidates(ngrams(words, words.is_content, max_words).at_least(min_characters))
 
 

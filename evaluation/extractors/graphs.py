@@ -10,8 +10,8 @@ from scipy import sparse
 from evaluation.extractors.base import Extractor, Ranking
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.candidates import Candidates, Spans, tagged_runs
-from evaluation.extractors.tagging import words as batch_words
-from evaluation.extractors.words import OTHER, Floats, Ints, Words, counting
+from evaluation.extractors.parts_of_speech import tagged_words
+from evaluation.extractors.words import OTHER, Floats, Ints, Words, ranges
 
 _ERROR = 1e-7
 
@@ -36,7 +36,7 @@ def pairs(reach: Ints) -> tuple[Ints, Ints]:
     """Each index with every later one below its reach."""
     later = reach - np.arange(len(reach)) - 1
     left = np.repeat(np.arange(len(reach)), later)
-    return left, left + counting(later) + 1
+    return left, left + ranges(later) + 1
 
 
 def undirected(left: Ints, right: Ints, weights: Floats, nodes: int) -> sparse.csr_array:
@@ -58,7 +58,7 @@ class WordGraph:
 
 
 def word_graph(batch: Batch, window: int) -> WordGraph:
-    words = batch.shared(batch_words)
+    words = batch.shared(tagged_words)
     tokens = np.flatnonzero(words.tag != OTHER)
     node, first = words.terms(tokens)
     place = tokens + words.post[tokens] * window  # out of reach of the previous post

@@ -1,4 +1,6 @@
-"""KP-Miner: TF-IDF that boosts phrases against single words."""
+"""KP-Miner (El-Beltagy and Rafea 2009, "KP-Miner: A Keyphrase Extraction System for English and
+Arabic Documents"): keep the n-grams that come early and often enough, and weigh them by TF-IDF
+with a boost for phrases."""
 
 import numpy as np
 from pydantic import Field

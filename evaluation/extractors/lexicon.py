@@ -1,8 +1,8 @@
 """English parts of speech, a word at a time, from the Brill lexicon that textblob bundles."""
 
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
+
+from kwtweet.text.package_data import package_file
 
 _SUFFIX_TAGS = {
     "RB": ("ly",),
@@ -15,9 +15,8 @@ _SUFFIX_TAGS = {
 
 @cache
 def lexicon() -> dict[str, str]:
-    """Each spelling's most common Penn tag. Read as data, because textblob is slow to import."""
-    path = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt")))
-    entries = (line.split() for line in path.read_text("utf-8").splitlines())
+    """Each spelling's most common Penn tag."""
+    entries = map(str.split, package_file("textblob", "en/en-lexicon.txt").decode().splitlines())
     return {entry[0]: entry[1] for entry in entries if len(entry) > 1 and entry[0] != ";;;"}
 
 

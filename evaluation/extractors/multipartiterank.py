@@ -1,4 +1,7 @@
-"""MultipartiteRank: rank phrases across topics, promoting the first of each."""
+"""MultipartiteRank (Boudin 2018, "Unsupervised Keyphrase Extraction with Multipartite Graphs").
+
+Link phrases of different topics, strengthen the links into each topic's first, and run PageRank.
+"""
 
 import numpy as np
 from pydantic import Field
@@ -16,12 +19,12 @@ class MultipartiteRank(TopicExtractor):
     def extract(self, batch: Batch, top: int) -> list[Ranking]:
         topics = self.topics(batch)
         candidates, size = topics.candidates, len(topics.candidates)
-        leader = topics.first[topics.topic]
-        later = np.flatnonzero(leader != np.arange(size))
-        position = candidates.first.words.position[candidates.first.start[leader[later]]] + 1
+        topic_first = topics.first[topics.topic]
+        later = np.flatnonzero(topic_first != np.arange(size))
+        position = candidates.first.words.position[candidates.first.start[topic_first[later]]] + 1
         # An edge into a topic's first phrase gains the weight of those into its other phrases.
         promotion = sparse.csr_array(
-            (self.alpha * np.exp(1 / position), (later, leader[later])), (size, size)
+            (self.alpha * np.exp(1 / position), (later, topic_first[later])), (size, size)
         )
         links = topics.closeness + topics.closeness @ promotion
         return candidates.ranked(pagerank(links, candidates.post, self.damping), top)

@@ -1,4 +1,6 @@
-"""PositionRank: the random jump favours early and frequent words."""
+"""PositionRank (Florescu and Caragea 2017, "PositionRank: An Unsupervised Approach to Keyphrase
+Extraction from Scholarly Documents"): SingleRank over noun phrases, with a random jump to each
+word in proportion to the sum of 1 / position over its occurrences."""
 
 import numpy as np
 from pydantic import Field

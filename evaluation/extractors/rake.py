@@ -1,4 +1,7 @@
-"""RAKE: phrases between stop words, scored by their words' degrees."""
+"""RAKE (Rose et al. 2010, "Automatic Keyword Extraction from Individual Documents").
+
+Cut at stop words, score each word by degree over frequency, and sum over each phrase.
+"""
 
 from typing import Literal
 
@@ -7,14 +10,14 @@ import numpy as np
 from evaluation.extractors.base import Extractor, Ranking
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.candidates import Candidates, Spans, runs
-from evaluation.extractors.tagging import words as batch_words
+from evaluation.extractors.parts_of_speech import tagged_words
 
 
 class Rake(Extractor):
     metric: Literal["ratio", "degree", "frequency"] = "ratio"
 
     def extract(self, batch: Batch, top: int) -> list[Ranking]:
-        words = batch.shared(batch_words)
+        words = batch.shared(tagged_words)
         phrases = runs(words, words.is_content, self.max_words)
         tokens, phrase = phrases.tokens()
         term, _ = words.terms(tokens)

@@ -46,10 +46,10 @@ BUILT_IN = [
     _own("kpminer", "kpminer:KPMiner", "TF-IDF with a boost for phrases"),
     _own("rake", "rake:Rake", "Phrases between stop words, by word degree"),
     _own("tfidf", "tfidf:TfIdf", "Phrases that are rare in the other posts"),
-    _own("hashtags", "marked:Hashtags", "The post's hashtags"),
-    _own("users", "marked:Users", "The accounts that the post mentions"),
-    _own("hashtags-users", "marked:HashtagsAndUsers", "Hashtags and accounts together"),
-    _own("random", "chance:Chance", "Phrases in a seeded random order: the floor"),
+    _own("hashtags", "hashtags:Hashtags", "The post's hashtags"),
+    _own("users", "hashtags:Users", "The accounts that the post mentions"),
+    _own("hashtags-users", "hashtags:HashtagsAndUsers", "Hashtags and accounts together"),
+    _own("random", "random_order:RandomOrder", "Phrases in a seeded random order: the floor"),
 ]
 
 

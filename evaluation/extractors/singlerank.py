@@ -1,4 +1,5 @@
-"""SingleRank: PageRank over words, weighted by their co-occurrences."""
+"""SingleRank (Wan and Xiao 2008, "Single Document Keyphrase Extraction Using Neighborhood
+Knowledge"): TextRank with a wider window, and links weighted by co-occurrence."""
 
 from evaluation.extractors.graphs import WordGraphExtractor
 

@@ -1,4 +1,7 @@
-"""TextRank: PageRank over neighbouring words, without weights."""
+"""TextRank (Mihalcea and Tarau 2004, "TextRank: Bringing Order into Text").
+
+Link neighbouring nouns and adjectives without weights, run PageRank, and sum over each phrase.
+"""
 
 from pydantic import Field
 from scipy import sparse

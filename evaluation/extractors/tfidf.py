@@ -1,4 +1,7 @@
-"""TF-IDF over phrases, with document frequencies from the posts at hand."""
+"""TF-IDF (Spärck Jones 1972, "A Statistical Interpretation of Term Specificity").
+
+Weigh each n-gram without stop words by its count, and by its rarity in the posts at hand.
+"""
 
 from pydantic import Field
 

@@ -1,7 +1,6 @@
-"""Topical PageRank, with one walk for all topics.
-
-The random jump favours the words whose topics are those of the post.
-"""
+"""Topical PageRank (Liu et al. 2010), with one walk for all topics (Sterckx et al. 2015, "Topical
+Word Importance for Fast Keyphrase Extraction"): fit LDA, then run SingleRank over noun phrases,
+with a random jump that favours the words whose topics are those of the post."""
 
 import numpy as np
 from pydantic import Field
@@ -11,13 +10,13 @@ from evaluation.extractors.batch import Batch
 from evaluation.extractors.candidates import Spans, noun_phrases
 from evaluation.extractors.graphs import WordGraph, WordGraphExtractor
 from evaluation.extractors.lda import fit_topics
-from evaluation.extractors.tagging import words as batch_words
+from evaluation.extractors.parts_of_speech import tagged_words
 from evaluation.extractors.words import OTHER, Floats, Ints, Words
 
 
 def topic_model(batch: Batch, topics: int, iterations: int) -> tuple[Floats, Floats, Ints]:
     """Posts × topics, words × topics, and each token's row in the latter."""
-    words = batch.shared(batch_words)
+    words = batch.shared(tagged_words)
     tokens = np.flatnonzero(words.is_content | (words.tag != OTHER))
     vocabulary, column = np.unique(words.stem[tokens], return_inverse=True)
     counts = sparse.csr_array(

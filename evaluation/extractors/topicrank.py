@@ -1,4 +1,6 @@
-"""TopicRank: rank a post's topics, and give the first phrase of each."""
+"""TopicRank (Bougouin, Boudin and Daille 2013, "TopicRank: Graph-Based Topic Ranking for Keyphrase
+Extraction"): cluster phrases into topics, link topics by closeness in the text, run PageRank, and
+give the first phrase of each."""
 
 import numpy as np
 from scipy import sparse

@@ -10,7 +10,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.candidates import Candidates, tagged_runs
 from evaluation.extractors.graphs import GraphExtractor, pairs, undirected
-from evaluation.extractors.tagging import words as batch_words
+from evaluation.extractors.parts_of_speech import tagged_words
 from evaluation.extractors.words import Ints, first_seen
 
 # Every pair of a text's phrases is an edge. This many is a text of about 20,000 words.
@@ -36,7 +36,7 @@ class TopicExtractor(GraphExtractor):
 
 
 def find_topics(batch: Batch, max_words: int, min_characters: int, distance: float) -> Topics:
-    words = batch.shared(batch_words)
+    words = batch.shared(tagged_words)
     spans = tagged_runs(words, max_words)
     spans = spans.where(spans.all(words.is_content)).at_least(min_characters)
     post = words.post[spans.start]

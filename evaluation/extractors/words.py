@@ -32,7 +32,7 @@ def numbered(values: Iterable[Hashable]) -> tuple[Ints, list[Any]]:
     return np.array(codes, dtype=np.int64), list(numbers)
 
 
-def counting(lengths: Ints) -> Ints:
+def ranges(lengths: Ints) -> Ints:
     """0, 1, 2… up to each length in turn: [2, 3] gives [0, 1, 0, 1, 2]."""
     return np.arange(lengths.sum()) - np.repeat(np.cumsum(lengths) - lengths, lengths)
 
@@ -58,9 +58,9 @@ class Words:
         piece, pieces = numbered(chain.from_iterable(posts))
         split_pieces = list(map(split, pieces))
         sizes = np.array(list(map(len, split_pieces)), dtype=np.int64)
-        token = np.repeat((np.cumsum(sizes) - sizes)[piece], sizes[piece]) + counting(sizes[piece])
+        token = np.repeat((np.cumsum(sizes) - sizes)[piece], sizes[piece]) + ranges(sizes[piece])
         post = np.repeat(np.repeat(np.arange(len(posts)), list(map(len, posts))), sizes[piece])
-        position = counting(np.bincount(post))
+        position = ranges(np.bincount(post))
 
         columns = list(zip(*chain.from_iterable(split_pieces), strict=True))
         spellings, stem_names, tags, *flags = columns or [()] * len(Token._fields)

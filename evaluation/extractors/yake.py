@@ -1,4 +1,6 @@
-"""YAKE: the library itself, at the thesis's settings."""
+"""YAKE (Campos et al. 2020, "YAKE! Keyword Extraction from Single Documents Using Multiple Local
+Features"), by its library, at the settings of Farinha (2018): score terms by case, position,
+frequency, context and spread, and combine them over n-grams."""
 
 from functools import cache
 

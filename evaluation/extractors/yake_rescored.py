@@ -78,7 +78,7 @@ class YakeRescored(Yake):
 
 
 class YakeShort(YakeRescored):
-    """The thesis's proposal for tweets: S(t) = TRel · TPos / TCase."""
+    """The proposal of Farinha (2018) for tweets: S(t) = TRel · TPos / TCase."""
 
     without: Dropped = ("TFNorm", "TSent")
 

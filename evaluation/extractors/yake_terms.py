@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluation.extractors.batch import Batch
-from evaluation.extractors.words import Flags, Floats, Ints, counting, first_seen, numbered
+from evaluation.extractors.words import Flags, Floats, Ints, first_seen, numbered, ranges
 from evaluation.extractors.yake import analyse
 
-# The thesis's names, and the library's.
+# The paper's names, and the library's.
 FEATURES = {"TCase": "wcase", "TFNorm": "wfreq", "TPos": "wpos", "TRel": "wrel", "TSent": "wspread"}
 _UNUSABLE_TAGS = "ud"  # unparsable content and numbers
 
@@ -71,7 +71,7 @@ def read_phrases(batch: Batch, window: int, max_words: int) -> Phrases:
     terms = batch.shared(read_terms, window)
     room = np.minimum(terms.before + 1, max_words)
     last = np.repeat(np.arange(len(room)), room)
-    start = last - counting(room)
+    start = last - ranges(room)
     whole = ~terms.is_stop[start] & ~terms.is_stop[last]
     start, end = start[whole], last[whole] + 1
 

@@ -1,11 +1,10 @@
 """The languages that have a stop list."""
 
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 
 from kwtweet.errors import InputError, unknown
 from kwtweet.text.normalise import distinct
+from kwtweet.text.package_data import package_file
 
 LANGUAGES = {
     "ar": "Arabic", "hy": "Armenian", "bg": "Bulgarian", "zh": "Chinese", "hr": "Croatian",
@@ -32,8 +31,7 @@ def language_code(spelling: str) -> str:
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
-    """The yake library's stop list, normalised. Read as data, because yake is slow to import."""
+    """The yake library's stop list, normalised."""
     code = language_code(language)
-    name = f"yake/core/StopwordsList/stopwords_{_LIST_NAMES.get(code, code)}.txt"
-    path = Path(str(distribution("yake").locate_file(name)))
-    return frozenset(distinct(path.read_text(_LIST_ENCODINGS.get(code, "utf-8")).splitlines()))
+    listed = package_file("yake", f"core/StopwordsList/stopwords_{_LIST_NAMES.get(code, code)}.txt")
+    return frozenset(distinct(listed.decode(_LIST_ENCODINGS.get(code, "utf-8")).splitlines()))

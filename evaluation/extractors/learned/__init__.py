@@ -1,4 +1,5 @@
-"""`learned`: a candidate ranker in the line of KEA and MAUI, trained on gold keywords."""
+"""`learned`, in the line of KEA (Witten et al. 1999) and Maui (Medelyan et al. 2009): list
+candidate phrases, describe each by features, and rank them with a network trained on gold."""
 
 from collections.abc import Sequence
 from dataclasses import replace

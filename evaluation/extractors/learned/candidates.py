@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 from evaluation.extractors.tweet.dictionary import Shape
 from evaluation.extractors.tweet.phrases import Phrases, find_phrases
-from evaluation.extractors.tweet.rule import Rule
+from evaluation.extractors.tweet.scorer import PhraseScorer
 from evaluation.extractors.tweet.tags import Tag
 from evaluation.extractors.tweet.words import Column, after, among
 
 
 @dataclass(frozen=True)
 class Candidates:
-    """A row for each distinct phrase of each post, at the place where the rule likes it best."""
+    """A row for each distinct phrase of each post, at the place where `tweet` scores it highest."""
 
     phrases: Phrases
     repeats: Column
@@ -26,27 +26,27 @@ class Candidates:
         return Candidates(self.phrases.take(rows), *(column[rows] for column in columns))
 
 
-def find_candidates(rule: Rule, max_words: int) -> Candidates:
-    words = rule.words
-    dangles = among(words.tag, Tag.DETERMINER, Tag.CONJUNCTION, Tag.TO_OR_MODAL)
-    phrases = find_phrases(words, max_words, words.key != 0, ~dangles)
-    scores = rule.scores(phrases, max_words)
-    kept = (scores > 0) | _is_plausible(rule, phrases)
+def find_candidates(scorer: PhraseScorer, max_words: int) -> Candidates:
+    words = scorer.words
+    cannot_end = among(words.tag, Tag.DETERMINER, Tag.CONJUNCTION, Tag.TO_OR_MODAL)
+    phrases = find_phrases(words, max_words, words.key != 0, ~cannot_end)
+    scores = scorer.scores(phrases, max_words)
+    kept = (scores > 0) | _is_plausible(scorer, phrases)
     phrases, scores = phrases.take(kept), scores[kept]
     rows, repeats = phrases.best_places(scores)
     order, ranks = phrases.take(rows).ranked(scores[rows])
     return Candidates(phrases.take(rows[order]), repeats[order], scores[rows[order]], ranks)
 
 
-def _is_plausible(rule: Rule, phrases: Phrases) -> Column:
-    words, first, last, size = rule.words, phrases.first, phrases.last, phrases.size
-    is_solid = ~words.is_stop | (words.shape != Shape.LOWER)
+def _is_plausible(scorer: PhraseScorer, phrases: Phrases) -> Column:
+    words, first, last, size = scorer.words, phrases.first, phrases.last, phrases.size
+    is_content = ~words.is_stop | (words.shape != Shape.LOWER)
     opens = among(words.tag, Tag.ADJECTIVE, Tag.NOUN, Tag.NUMBER, Tag.DETERMINER, Tag.VERB)
     closes = among(words.tag, Tag.NOUN, Tag.PLURAL, Tag.PRONOUN)
-    ends_noun_phrase = rule.is_head & ~after(rule.is_head)
+    ends_noun_phrase = scorer.is_head & ~after(scorer.is_head)
     return (
         (size == 1)
-        | (size == 2) & (is_solid | opens)[first] & (is_solid | closes)[last]  # thank you
-        | (size == 3) & is_solid[first] & is_solid[last]  # island was destroyed
+        | (size == 2) & (is_content | opens)[first] & (is_content | closes)[last]  # thank you
+        | (size == 3) & is_content[first] & is_content[last]  # island was destroyed
         | ends_noun_phrase[last] & (~words.is_stop[first] | (size == 3))  # in the hospital
     )

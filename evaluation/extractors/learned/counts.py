@@ -10,7 +10,7 @@ from evaluation.extractors.tweet.words import Column
 
 
 @dataclass(frozen=True)
-class Sightings:
+class Observations:
     """A row for each time that something was there to be chosen."""
 
     key: Column
@@ -18,7 +18,7 @@ class Sightings:
     is_chosen: Column
 
 
-class Evidence(Protocol):
+class CountLookup(Protocol):
     def find(self, keys: Column, posts: Column) -> tuple[Column, Column]:
         """The times seen and the times chosen, as they may be known to each of these posts."""
 
@@ -40,7 +40,7 @@ class Counts:
         return self.seen[rows] * is_known, self.chosen[rows] * is_known
 
     def pruned(self) -> "Counts":
-        kept = _is_telling(self.seen, self.chosen)
+        kept = _is_informative(self.seen, self.chosen)
         return Counts(self.keys[kept], self.seen[kept], self.chosen[kept])
 
 
@@ -50,20 +50,22 @@ class OutOfFold:
     Otherwise a phrase's count would give its label away, and the model would learn nothing else.
     """
 
-    def __init__(self, sightings: Sightings, fold_of_post: Column) -> None:
+    def __init__(self, observations: Observations, fold_of_post: Column) -> None:
         self.fold_of_post = fold_of_post
-        self.whole = Counts.of(sightings.key, sightings.is_chosen)
-        self.by_fold = Counts.of(self._in_fold(sightings.key, sightings.post), sightings.is_chosen)
+        self.whole = Counts.of(observations.key, observations.is_chosen)
+        self.by_fold = Counts.of(
+            self._in_fold(observations.key, observations.post), observations.is_chosen
+        )
 
     def find(self, keys: Column, posts: Column) -> tuple[Column, Column]:
         own = self.by_fold.find(self._in_fold(keys, posts), posts)
         seen, chosen = np.subtract(self.whole.find(keys, posts), own)
-        return seen * _is_telling(seen, chosen), chosen
+        return seen * _is_informative(seen, chosen), chosen
 
     def _in_fold(self, keys: Column, posts: Column) -> Column:
         return join_keys(keys, self.fold_of_post[posts])
 
 
-def _is_telling(seen: Column, chosen: Column) -> Column:
+def _is_informative(seen: Column, chosen: Column) -> Column:
     """Most phrases are met once and not chosen. A model is much smaller without them."""
     return (seen > 1) | (chosen > 0)

@@ -5,7 +5,7 @@ import numpy as np
 from evaluation.extractors.learned.candidates import Candidates
 from evaluation.extractors.learned.keyphraseness import Keyphraseness
 from evaluation.extractors.tweet.dictionary import Role, Shape
-from evaluation.extractors.tweet.rule import Rule
+from evaluation.extractors.tweet.scorer import PhraseScorer
 from evaluation.extractors.tweet.tags import Tag
 from evaluation.extractors.tweet.words import Column, Words, among
 
@@ -13,10 +13,10 @@ COLUMNS = 211
 
 
 class Features:
-    def __init__(self, rule: Rule, keyphraseness: Keyphraseness) -> None:
-        self.rule, self.keyphraseness = rule, keyphraseness
-        self.of_words = _table(_word_columns(rule))
-        self.of_places = _table(_post_columns(rule) + _place_columns(rule))
+    def __init__(self, scorer: PhraseScorer, keyphraseness: Keyphraseness) -> None:
+        self.scorer, self.keyphraseness = scorer, keyphraseness
+        self.of_words = _table(_word_columns(scorer))
+        self.of_places = _table(_post_columns(scorer) + _place_columns(scorer))
 
     def table(self, candidates: Candidates) -> Column:
         phrases = candidates.phrases
@@ -26,8 +26,8 @@ class Features:
         return np.hstack([_table(own), self.of_places[first], *around])
 
     def _phrase_columns(self, candidates: Candidates) -> list[Column]:
-        rule, words, phrases = self.rule, self.rule.words, candidates.phrases
-        averaged = (rule.is_name, rule.is_head, rule.is_modifier, words.is_stop, words.zipf)
+        scorer, words, phrases = self.scorer, self.scorer.words, candidates.phrases
+        averaged = (scorer.is_name, scorer.is_head, scorer.is_modifier, words.is_stop, words.zipf)
         return [
             candidates.rule_score,
             np.log(candidates.rule_score + 0.01),
@@ -43,13 +43,13 @@ class Features:
         ]
 
 
-def _word_columns(rule: Rule) -> list[Column]:
-    words = rule.words
+def _word_columns(scorer: PhraseScorer) -> list[Column]:
+    words = scorer.words
     return [
-        rule.is_name,
-        rule.is_head,
-        rule.is_modifier,
-        rule.worth,
+        scorer.is_name,
+        scorer.is_head,
+        scorer.is_modifier,
+        scorer.weight,
         words.is_stop,
         words.zipf,
         words.zipf == 0,
@@ -60,25 +60,25 @@ def _word_columns(rule: Rule) -> list[Column]:
     ]
 
 
-def _post_columns(rule: Rule) -> list[Column]:
-    words = rule.words
-    counted = [words.key != 0, _is_content(words), rule.worth, rule.is_name]
+def _post_columns(scorer: PhraseScorer) -> list[Column]:
+    words = scorer.words
+    counted = [words.key != 0, _is_content(words), scorer.weight, scorer.is_name]
     counted += [words.tag == tag for tag in (Tag.HANDLE, Tag.REPOST, Tag.LINK)]
     shared = (words.shape == Shape.UPPER, words.shape == Shape.TITLE, words.zipf == 0)
     length = np.maximum(words.post_total(words.key != 0), 1)
     return [
-        words.is_shouted,
+        words.is_capitalised,
         *(np.log1p(words.post_total(column)) for column in counted),
         *(words.post_total(column & (words.key != 0)) / length for column in shared),
     ]
 
 
-def _place_columns(rule: Rule) -> list[Column]:
-    words = rule.words
+def _place_columns(scorer: PhraseScorer) -> list[Column]:
+    words = scorer.words
     ends_sentence = among(words.tag, Tag.FULL_STOP, Tag.REPOST, Tag.LINK)
     sentence = np.cumsum(ends_sentence | (words.place == 0))
     is_repost = words.tag == Tag.REPOST
-    passed = (words.tag == Tag.FULL_STOP, rule.is_head, _is_content(words), is_repost)
+    passed = (words.tag == Tag.FULL_STOP, scorer.is_head, _is_content(words), is_repost)
     return [
         words.opens_sentence,
         np.log1p(words.place),
@@ -87,7 +87,7 @@ def _place_columns(rule: Rule) -> list[Column]:
         *(np.log1p(_so_far(words, column)) for column in passed),
         *(
             np.log1p(words.post_total(column) - _so_far(words, column))
-            for column in (rule.is_head, is_repost)
+            for column in (scorer.is_head, is_repost)
         ),
     ]
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evaluation.extractors.learned.counts import Evidence, Sightings
+from evaluation.extractors.learned.counts import CountLookup, Observations
 from evaluation.extractors.stems import stemmer
 from evaluation.extractors.tweet.dictionary import word_key
 from evaluation.extractors.tweet.phrases import Phrases, join_keys
@@ -10,13 +10,13 @@ from evaluation.extractors.tweet.tags import Tag
 from evaluation.extractors.tweet.words import Column, Words, after, before
 from kwtweet.text.normalise import normalise
 
-SMOOTHING = 2  # a rate starts from that of its wider kind, with the weight of this many sightings
+SMOOTHING = 2  # a rate starts from that of its wider kind, weighted as this many observations
 ENDING = 3  # letters
 _PHRASES, _INSIDE, _ALONE = 100, 200, 300  # keep the keys of different counts apart
 
 
-class Likenesses:
-    """The ways in which phrases and words can be alike, each as a key to count by."""
+class FeatureTemplates:
+    """The keys by which phrases and words are counted: their stems, neighbours, tags and so on."""
 
     def __init__(self, words: Words, language: str) -> None:
         self.words = words
@@ -35,7 +35,7 @@ class Likenesses:
             longer = size > offset
             pattern[longer] = join_keys(pattern[longer], self.kind[first[longer] + offset])
         kind_before, kind_after = before(self.kind)[first], after(self.kind)[last]
-        likenesses = [
+        templates = [
             np.minimum(size, 3).astype(np.uint64),
             phrases.key,
             self.stem[first],
@@ -47,12 +47,12 @@ class Likenesses:
             pattern,
             join_keys(join_keys(pattern, kind_before), kind_after),
         ]
-        return _apart([join_keys(key, size > 1) for key in likenesses], _PHRASES)
+        return _namespaced([join_keys(key, size > 1) for key in templates], _PHRASES)
 
     def of_words(self, count: int) -> list[Column]:
-        return _apart([join_keys(self.kind, self.words.is_stop), self.words.key], count)
+        return _namespaced([join_keys(self.kind, self.words.is_stop), self.words.key], count)
 
-    def sightings(self, phrases: Phrases, is_gold: Column) -> Sightings:
+    def observations(self, phrases: Phrases, is_gold: Column) -> Observations:
         words, gold = self.words, phrases.take(is_gold)
         is_inside, is_alone = np.zeros((2, len(words.key)), bool)
         is_alone[gold.first[gold.size == 1]] = True
@@ -64,17 +64,17 @@ class Likenesses:
             for count, is_chosen in ((_INSIDE, is_inside), (_ALONE, is_alone))
             for key in self.of_words(count)
         ]
-        return Sightings(*map(np.concatenate, zip(*parts, strict=True)))
+        return Observations(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Keyphraseness:
-    def __init__(self, likenesses: Likenesses, evidence: Evidence) -> None:
-        self.likenesses, self.evidence = likenesses, evidence
+    def __init__(self, templates: FeatureTemplates, counts: CountLookup) -> None:
+        self.templates, self.counts = templates, counts
         self.word_rates = [self._word_rate(count) for count in (_INSIDE, _ALONE)]
 
     def columns(self, phrases: Phrases) -> list[Column]:
         widest, *found = (
-            self.evidence.find(keys, phrases.post) for keys in self.likenesses.of_phrases(phrases)
+            self.counts.find(keys, phrases.post) for keys in self.templates.of_phrases(phrases)
         )
         usual = _rate(*widest)
         columns = [np.log1p(found[0][1])]
@@ -88,17 +88,15 @@ class Keyphraseness:
 
     def _word_rate(self, count: int) -> tuple[Column, Column, Column]:
         """Each word's rate, and how it stands among its rivals in the post."""
-        words = self.likenesses.words
-        kind, word = (
-            self.evidence.find(key, words.post) for key in self.likenesses.of_words(count)
-        )
+        words = self.templates.words
+        kind, word = (self.counts.find(key, words.post) for key in self.templates.of_words(count))
         rate = _rate(*word, _rate(*kind)) * (words.key != 0)
         rank = np.empty(len(rate))
         rank[np.lexsort((-rate, words.post))] = words.place
         return rate, np.log1p(words.post_total(rate)), np.log1p(rank)
 
 
-def _apart(keys: list[Column], start: int) -> list[Column]:
+def _namespaced(keys: list[Column], start: int) -> list[Column]:
     return [join_keys(key, np.array(number)) for number, key in enumerate(keys, start)]
 
 

@@ -10,13 +10,14 @@ from evaluation.extractors.batch import Batch
 from evaluation.extractors.learned.candidates import Candidates, find_candidates
 from evaluation.extractors.learned.counts import Counts, OutOfFold
 from evaluation.extractors.learned.features import Features
-from evaluation.extractors.learned.keyphraseness import Keyphraseness, Likenesses
+from evaluation.extractors.learned.keyphraseness import FeatureTemplates, Keyphraseness
 from evaluation.extractors.learned.network import Network, fit
 from evaluation.extractors.tweet.phrases import Phrases, join_keys, phrase_key
-from evaluation.extractors.tweet.rule import Rule
+from evaluation.extractors.tweet.scorer import PhraseScorer
 from evaluation.extractors.tweet.words import Column, Words
-from evaluation.scoring.folds import post_folds
 from kwtweet.errors import InputError
+from kwtweet.stats.folds import assign_folds
+from kwtweet.text.duplicates import duplicate_key
 from kwtweet.text.languages import LANGUAGES
 from kwtweet.text.normalise import distinct
 
@@ -41,12 +42,16 @@ class Model:
                 f"This model learned from posts in {LANGUAGES[self.language]} ({self.language}), "
                 f"but the language here is set to {LANGUAGES[batch.language]}."
             )
-        rule = Rule(batch.shared(Words))
-        candidates = find_candidates(rule, self.max_words)
-        features = Features(rule, Keyphraseness(Likenesses(rule.words, self.language), self.counts))
+        scorer = PhraseScorer(batch.shared(Words))
+        candidates = find_candidates(scorer, self.max_words)
+        features = Features(
+            scorer, Keyphraseness(FeatureTemplates(scorer.words, self.language), self.counts)
+        )
         pieces = np.array_split(np.arange(len(candidates)), len(candidates) // _ROWS_AT_ONCE + 1)
-        chances = [self.network.chances(features.table(candidates.take(rows))) for rows in pieces]
-        return candidates.phrases.rankings(np.concatenate(chances), top)
+        probabilities = [
+            self.network.probabilities(features.table(candidates.take(rows))) for rows in pieces
+        ]
+        return candidates.phrases.rankings(np.concatenate(probabilities), top)
 
 
 def train(batch: Batch, gold: Sequence[Sequence[str]], max_words: int | None = None) -> Model:
@@ -57,18 +62,18 @@ def train(batch: Batch, gold: Sequence[Sequence[str]], max_words: int | None = N
     longest = max((len(form.split()) for of_post in forms for form in of_post), default=1)
     max_words = min(longest, max_words or MAX_WORDS)
 
-    rule = Rule(Words(batch))
-    candidates = find_candidates(rule, max_words)
+    scorer = PhraseScorer(Words(batch))
+    candidates = find_candidates(scorer, max_words)
     is_gold = _is_gold(candidates.phrases, forms)
     _check_enough(candidates.phrases.post[is_gold])
 
-    likenesses = Likenesses(rule.words, batch.language)
-    inner_folds = np.array(post_folds(batch.texts, seed=batch.seed, folds=INNER_FOLDS))
-    evidence = OutOfFold(likenesses.sightings(candidates.phrases, is_gold), inner_folds)
+    templates = FeatureTemplates(scorer.words, batch.language)
+    inner_folds = assign_folds(list(map(duplicate_key, batch.texts)), INNER_FOLDS, batch.seed)
+    counts = OutOfFold(templates.observations(candidates.phrases, is_gold), np.array(inner_folds))
     rows = _sample(candidates, batch.seed)
-    table = Features(rule, Keyphraseness(likenesses, evidence)).table(candidates.take(rows))
+    table = Features(scorer, Keyphraseness(templates, counts)).table(candidates.take(rows))
     network = fit(table, is_gold[rows], candidates.phrases.post[rows], batch.seed)
-    return Model(batch.language, max_words, len(labelled), evidence.whole.pruned(), network)
+    return Model(batch.language, max_words, len(labelled), counts.whole.pruned(), network)
 
 
 def _is_gold(phrases: Phrases, forms: list[list[str]]) -> Column:

@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from evaluation.extractors.tweet.words import Column
 
-MEMBERS = 4  # networks fitted apart and averaged, since one alone is noisy
+ENSEMBLE_SIZE = 4  # networks fitted apart and averaged, since one alone is noisy
 UNITS = 64
 FEWEST_STEPS, MOST_STEPS = 60, 600
 MOST_PASSES = 40  # over the posts; more would learn a small set by heart
@@ -19,7 +19,7 @@ ROWS_A_STEP = 600  # about; a step takes whole posts
 LEARNING_RATE = 0.005
 DROPOUT = 0.2
 DECAY = 5  # the L2 penalty, beside the loss summed over all rows
-RANKING_SHARE = 0.75  # of the loss; the rest keeps the scores close to chances
+RANKING_SHARE = 0.75  # of the loss; the rest keeps the scores close to probabilities
 _LEAST_SCALE = 0.3  # so that a rare flag is not blown up
 
 
@@ -30,7 +30,7 @@ class Network:
     hidden: Column
     output: Column
 
-    def chances(self, table: Column) -> Column:
+    def probabilities(self, table: Column) -> Column:
         layer = np.maximum(table @ self.hidden[:-1] + self.hidden[-1], 0)
         return _sigmoid((layer @ self.output[:-1] + self.output[-1]).astype(float))
 
@@ -41,13 +41,13 @@ def fit(table: Column, is_gold: Column, post: Column, seed: int) -> Network:
     table -= mean
     scale = np.maximum(np.sqrt(np.square(table).mean(0)), _LEAST_SCALE)
     table /= scale
-    gold, randoms = is_gold.astype(np.float32), np.random.default_rng(seed).spawn(MEMBERS)
+    gold, randoms = is_gold.astype(np.float32), np.random.default_rng(seed).spawn(ENSEMBLE_SIZE)
     with threadpool_limits(1):  # a step is too small to share out, and sums stay in one order
         members = [_fit_member(table, gold, post, random) for random in randoms]
     # The scaling and the averaging both fold into the weights of one wider network.
     weights = np.hstack([member.hidden[:-1] for member in members]) / scale[:, None]
     biases = np.hstack([member.hidden[-1] for member in members]) - (weights.T * mean).sum(1)
-    outputs = np.array([member.output for member in members]) / MEMBERS
+    outputs = np.array([member.output for member in members]) / ENSEMBLE_SIZE
     return Network(np.vstack([weights, biases]), np.append(outputs[:, :-1], outputs[:, -1].sum()))
 
 
@@ -70,13 +70,18 @@ def _fit_member(table: Column, gold: Column, post: Column, random: np.random.Gen
         layer *= gate
         errors = _errors(layer @ output[:-1] + output[-1], gold[rows], sizes)
         back = np.outer(errors, output[:-1]) * gate
-        slopes = np.vstack([inputs.T @ back, back.sum(0)]), np.append(errors @ layer, errors.sum())
+        gradients = (
+            np.vstack([inputs.T @ back, back.sum(0)]),
+            np.append(errors @ layer, errors.sum()),
+        )
 
         rate = LEARNING_RATE * min(step / 10, 1 - step / steps) * (1 - 0.99**step) ** 0.5
-        for weights, slope, (mean, square) in zip((hidden, output), slopes, moments, strict=True):
-            slope[:-1] += DECAY / len(table) * weights[:-1]
-            mean += 0.1 * (slope - mean)
-            square += 0.01 * (slope**2 - square)
+        for weights, gradient, (mean, square) in zip(
+            (hidden, output), gradients, moments, strict=True
+        ):
+            gradient[:-1] += DECAY / len(table) * weights[:-1]
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
             weights -= rate * mean / (np.sqrt(square) + 1e-7)
     return Network(hidden, output)
 
@@ -97,15 +102,15 @@ def _draws(
 
 
 def _errors(logits: Column, gold: Column, sizes: Column) -> Column:
-    """The slope of the loss at each logit."""
+    """The gradient of the loss at each logit."""
     starts = sizes.cumsum() - sizes
     # How many keywords a post got is mostly down to who tagged it, and does not bear on their
     # order. So shift each post's logits, by Newton's method, until they expect that many.
     shifted = logits.copy()
     for _ in range(3):
-        chances = _sigmoid(shifted)
-        short = np.add.reduceat(gold - chances, starts)
-        spread = np.add.reduceat(chances * (1 - chances), starts) + 0.3
+        probabilities = _sigmoid(shifted)
+        short = np.add.reduceat(gold - probabilities, starts)
+        spread = np.add.reduceat(probabilities * (1 - probabilities), starts) + 0.3
         shifted += (short / spread).clip(-1.5, 1.5).repeat(sizes)
     errors = RANKING_SHARE * _sigmoid(shifted) + (1 - RANKING_SHARE) * _sigmoid(logits) - gold
     # As in MAP, a keyword counts for less where the post has many.

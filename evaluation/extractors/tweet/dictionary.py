@@ -5,8 +5,6 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import cache, lru_cache
 from hashlib import blake2b
-from importlib.metadata import distribution
-from pathlib import Path
 from typing import NamedTuple
 
 import msgpack
@@ -15,14 +13,16 @@ import regex
 from evaluation.extractors.tweet.tags import Tag, english_tag, tag_by_shape
 from kwtweet.text.languages import stop_words
 from kwtweet.text.normalise import normalise
+from kwtweet.text.package_data import package_file
 from kwtweet.text.tokens import is_handle, is_hashtag, is_link, is_word
 
 FUNCTION_WORD_ZIPF = 6  # one word in a thousand
 _WORDFREQ_NAMES = {"no": "nb", "hr": "sh"}
-_REMEMBERED = 1 << 15  # tokens, so that a stream of small batches reads the common ones once
+_WITHOUT_FREQUENCIES = {"et", "hy", "und"}
+_CACHE_SIZE = 1 << 15  # tokens, so that a stream of small batches reads the common ones once
 _SHORTEST_PART, _LONGEST_PART = 3, 20
 # Digits stay with a capital letter or an acronym before them: #G20Summit, #COVID19.
-_HUMPS = regex.compile(r"\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
+_CAMEL_CASE = regex.compile(r"\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
 _UNSPACED = regex.compile(r"(\p{Hiragana})|[\p{Han}\p{Katakana}]")
 
 
@@ -58,7 +58,7 @@ _LINK, _REPOST = Word("", Tag.LINK), Word("", Tag.REPOST)
 _FULL_STOP, _MARK = Word("", Tag.FULL_STOP), Word("", Tag.MARK)
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(_CACHE_SIZE)
 def word_key(form: str) -> int:
     """The same number on every machine, so that a saved model can hold it in place of the word."""
     return int.from_bytes(blake2b(form.encode(errors="replace"), digest_size=8).digest()) | 1
@@ -66,7 +66,7 @@ def word_key(form: str) -> int:
 
 @cache
 def token_reader(language: str) -> Callable[[str], list[Word]]:
-    return lru_cache(_REMEMBERED)(_Dictionary(language).read)
+    return lru_cache(_CACHE_SIZE)(_Dictionary(language).read)
 
 
 class _Dictionary:
@@ -102,7 +102,7 @@ class _Dictionary:
 
     def _hashtag(self, token: str) -> list[Word]:
         name = token[1:]
-        parts = _HUMPS.findall(name)
+        parts = _CAMEL_CASE.findall(name)
         if len(parts) == 1:
             parts = self._two_words(name)
         if len(parts) < 2:
@@ -146,11 +146,10 @@ def _shape(spelling: str) -> Shape:
 
 
 def _zipf_values(language: str) -> dict[str, float]:
-    """wordfreq's short list, if it has one. Read as data, because it is slow to import."""
-    name = f"wordfreq/data/small_{_WORDFREQ_NAMES.get(language, language)}.msgpack.gz"
-    path = Path(str(distribution("wordfreq").locate_file(name)))
-    if not path.exists():
+    """wordfreq's short list, if it has one."""
+    if language in _WITHOUT_FREQUENCIES:
         return {}
+    name = f"data/small_{_WORDFREQ_NAMES.get(language, language)}.msgpack.gz"
     # After a header, the nth band holds the words that are n centibels rarer than all words.
-    _, *bands = msgpack.unpackb(gzip.decompress(path.read_bytes()))
+    _, *bands = msgpack.unpackb(gzip.decompress(package_file("wordfreq", name)))
     return {word: 9 - rarity / 100 for rarity, band in enumerate(bands) for word in band}

@@ -8,7 +8,7 @@ import numpy as np
 
 from evaluation.extractors.base import Ranking
 from evaluation.extractors.tweet.dictionary import word_key
-from evaluation.extractors.tweet.words import Column, Words, without_collector
+from evaluation.extractors.tweet.words import Column, Words, gc_paused
 from kwtweet.text.normalise import normalise
 
 _MIXER = 0x9E3779B97F4A7C15  # any large odd number
@@ -72,7 +72,7 @@ class Phrases:
         posts = self.post[order]
         return order, np.arange(len(order)) - np.searchsorted(posts, posts)
 
-    @without_collector()
+    @gc_paused()
     def rankings(self, scores: Column, top: int) -> list[Ranking]:
         order, ranks = self.ranked(scores)
         rows = order[ranks < top]

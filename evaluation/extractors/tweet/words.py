@@ -18,12 +18,12 @@ from kwtweet.text.tokens import tokenise
 Column = NDArray[Any]
 
 # Where more of a post's words than this have capitals, capitals do not mark names.
-SHOUTED_SHARE = 0.8
+CAPITALISED_SHARE = 0.8
 LONGEST_ACRONYM = 3
 
 
 @contextmanager
-def without_collector() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     """For making many small objects that form no cycles. It saves a sixth of the time."""
     if not gc.isenabled():  # whoever turned it off will turn it on
         yield
@@ -38,7 +38,7 @@ def without_collector() -> Iterator[None]:
 class Words:
     """Every post's words in a row, with a gap after each post."""
 
-    @without_collector()
+    @gc_paused()
     def __init__(self, batch: Batch) -> None:
         self.distinct, self.number, bounds = _number_words(batch)
         self.posts = len(batch.texts)
@@ -61,7 +61,7 @@ class Words:
         )
         is_prose = (self.key != 0) & (self.tag != Tag.HANDLE) & (self.role == Role.PLAIN)
         capitals = self.post_total(is_prose & (self.shape != Shape.LOWER))
-        self.is_shouted = capitals > SHOUTED_SHARE * self.post_total(is_prose)
+        self.is_capitalised = capitals > CAPITALISED_SHARE * self.post_total(is_prose)
         self.is_name = self._names()
         self.is_stop = self.is_listed_stop & ~self.is_name
 
@@ -75,14 +75,14 @@ class Words:
 
     def _names(self) -> Column:
         capital = (self.shape != Shape.LOWER) & (self.letters > 1) & (self.tag != Tag.INTERJECTION)
-        capital &= ~self.is_shouted | among(self.role, Role.HASHTAG, Role.HASHTAG_PART)
+        capital &= ~self.is_capitalised | among(self.role, Role.HASHTAG, Role.HASHTAG_PART)
         unusual = among(self.tag, Tag.NAME, Tag.UNKNOWN)
         upper = self.shape == Shape.UPPER
         # An ordinary word in capitals is stressed, and any word can open a sentence.
         sure = capital & ~self.is_listed_stop & (unusual | ~upper & ~self.opens_sentence)
         # "Hurricane Irma" and "New York", even at the start of a sentence.
         leading = capital & among(self.tag, *NOUNS, Tag.ADJECTIVE) & after(sure)
-        # "US", "UN" and "WHO" are no stop words, unless they are part of a shout.
+        # "US", "UN" and "WHO" are no stop words, unless they are among other words in capitals.
         alone = upper & ~before(upper) & ~after(upper & ~unusual)
         acronym = capital & alone & (self.letters <= LONGEST_ACRONYM)
         acronym &= ~self.is_listed_stop | among(self.tag, Tag.PRONOUN, *NOUNS)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from evaluation.extractors import kpminer, tagging, tfidf
+from evaluation.extractors import kpminer, parts_of_speech, tfidf
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import create
 from evaluation.extractors.words import OTHER, Token, Words
@@ -49,7 +49,7 @@ def batch_of_pke_tokens(data):
     def split(piece):
         word, tag, opens_sentence = piece
         is_content = word not in STOP_WORDS and len(word) > 1 and word.replace("-", "").isalnum()
-        tag = tagging.UNIVERSAL_CLASSES.get(tag, OTHER)
+        tag = parts_of_speech.UNIVERSAL_CLASSES.get(tag, OTHER)
         return [Token(word, stem(word), tag, is_content, True, starts_phrase=opens_sentence)]
 
     posts = lines(f"peer-outputs/{data}.input.jsonl")
@@ -62,7 +62,7 @@ def batch_of_pke_tokens(data):
         for post in posts
     ]
     batch = Batch([post["text"] for post in posts])
-    batch._stages[(tagging.words,)] = Words.of(pieces, split)
+    batch._stages[(parts_of_speech.tagged_words,)] = Words.of(pieces, split)
     return batch
 
 

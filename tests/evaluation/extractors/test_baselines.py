@@ -14,9 +14,9 @@ from evaluation.extractors.base import FunctionExtractor
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.graphs import pagerank
 from evaluation.extractors.lda import fit_topics
+from evaluation.extractors.parts_of_speech import tagger_name
 from evaluation.extractors.registry import BUILT_IN, create
 from evaluation.extractors.running import blocks, extract_each
-from evaluation.extractors.tagging import tagger_name
 from kwtweet.errors import InputError
 from tests.support.gold import ROWS
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.learned import Learned, model, network
-from evaluation.extractors.learned.counts import OutOfFold, Sightings
+from evaluation.extractors.learned.counts import Observations, OutOfFold
 from evaluation.extractors.learned.saving import load, save
 from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.metrics import AP, score_posts
@@ -25,7 +25,7 @@ TEXT = "The Port Alder ferry is cancelled tonight because of #StormWinds"
 @pytest.fixture(scope="module", autouse=True)
 def short_training():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(network, "MEMBERS", 2)
+        patch.setattr(network, "ENSEMBLE_SIZE", 2)
         patch.setattr(network, "MOST_STEPS", 100)
         yield
 
@@ -99,8 +99,8 @@ def test_shuffling_the_labels_of_a_fold_changes_every_fold_but_that_one(folds_by
 
 def test_a_training_post_sees_only_the_counts_of_other_folds():
     keys, posts = np.array([7, 7, 7, 7, 9], np.uint64), np.arange(5)
-    sightings = Sightings(keys, posts, np.array([True, True, False, True, True]))
-    seen, chosen = OutOfFold(sightings, np.array([0, 0, 1, 2, 2])).find(keys, posts)
+    observations = Observations(keys, posts, np.array([True, True, False, True, True]))
+    seen, chosen = OutOfFold(observations, np.array([0, 0, 1, 2, 2])).find(keys, posts)
     assert (seen.tolist(), chosen.tolist()) == ([2, 2, 3, 3, 0], [1, 1, 3, 2, 0])
 
 

@@ -1,4 +1,4 @@
-"""The floor: candidate phrases in a seeded random order."""
+"""The random baseline: candidate phrases in a seeded random order."""
 
 import zlib
 
@@ -10,7 +10,7 @@ from evaluation.extractors.batch import Batch
 from evaluation.extractors.frequencies import content_ngrams
 
 
-class Chance(Extractor):
+class RandomOrder(Extractor):
     max_words: int = Field(default=3, ge=1, le=10)
 
     def extract(self, batch: Batch, top: int) -> list[Ranking]:

@@ -7,22 +7,22 @@ from evaluation.extractors.tweet.phrases import Phrases
 from evaluation.extractors.tweet.tags import NOUNS, VERBS, Tag
 from evaluation.extractors.tweet.words import Column, Words, after, among, before
 
-# What a word is worth, beside a noun. Posts are about names and things.
+# A word's weight, beside a noun. Posts are about names and things.
 NAME = 1.25
 UNLISTED = 0.5  # as likely a misspelling as a new term
 ADJECTIVE_OR_VERB = 0.3
 MINOR = 0.1  # an adverb, a number or an exclamation; also the cost of being on the stop list
 HANDLE = 0.05  # whom a post is for, not what it is about
 
-COMMON_ZIPF = 5  # words above one in 10,000 lose worth, down to none at one in one
+COMMON_ZIPF = 5  # words above one in 10,000 lose weight, down to none at one in one
 AUXILIARY_ZIPF = 6.5  # a stop word above one in 300, such as "is" or "not", is never a keyword
 FULL_LETTERS = 5  # shorter words are mostly slang and abbreviations, unless they are names
 INTRODUCED = 1.25  # after an article or a preposition, a noun is surely one
 HALF = 0.5  # a piece of a longer phrase, a second reading, or one more word in a noun phrase
-FADING = 0.2  # the nth word counts n to the power of minus this
+POSITION_DECAY = 0.2  # the nth word counts n to the power of minus this
 
 
-class Rule:
+class PhraseScorer:
     def __init__(self, words: Words) -> None:
         self.words = words
         joins = words.role != Role.JOINED_HASHTAG
@@ -30,7 +30,7 @@ class Rule:
         self.is_name = joins & words.is_name
         self.is_head = joins & (words.is_name | is_noun)
         self.is_modifier = self.is_head | joins & among(words.tag, Tag.ADJECTIVE, Tag.NUMBER)
-        self.worth = _worth(words)
+        self.weight = _weights(words)
 
     def scores(self, phrases: Phrases, max_words: int) -> Column:
         """A score for each place where a phrase is written; 0 where it is no keyword."""
@@ -39,11 +39,11 @@ class Rule:
         scores[~is_single] = self._together(phrases.take(~is_single))
         is_introduced = among(before(self.words.tag), Tag.DETERMINER, Tag.PREPOSITION)
         scores[is_introduced[phrases.first]] *= INTRODUCED
-        return scores * (1.0 + self.words.place[phrases.first]) ** -FADING
+        return scores * (1.0 + self.words.place[phrases.first]) ** -POSITION_DECAY
 
     def _alone(self, max_words: int) -> Column:
         words = self.words
-        scores = self.worth.copy()
+        scores = self.weight.copy()
         scores[among(words.role, Role.JOINED_HASHTAG, Role.OWNER, Role.POSSESSIVE)] *= HALF
         scores[words.role == Role.HASHTAG_PART] *= MINOR
         if max_words > 1:
@@ -66,18 +66,18 @@ class Rule:
         )
         shape[words.role[last] == Role.POSSESSIVE] = 0
         heads = np.maximum(phrases.total(self.is_head), 1)
-        return shape * phrases.total(self.worth * self.is_head) / heads
+        return shape * phrases.total(self.weight * self.is_head) / heads
 
 
-def _worth(words: Words) -> Column:
+def _weights(words: Words) -> Column:
     by_tag = np.zeros(len(Tag))
     by_tag[list(NOUNS)] = 1
     by_tag[Tag.UNKNOWN] = UNLISTED
     by_tag[[Tag.ADJECTIVE, *VERBS]] = ADJECTIVE_OR_VERB
     by_tag[[Tag.ADVERB, Tag.NUMBER, Tag.INTERJECTION]] = MINOR
     by_tag[Tag.HANDLE] = HANDLE
-    worth = by_tag[words.tag] * np.minimum(words.letters / FULL_LETTERS, 1)
-    worth[words.is_stop] *= MINOR
-    worth[words.is_stop & (words.zipf > AUXILIARY_ZIPF)] = 0
-    worth[words.is_name] = NAME
-    return worth * np.minimum((9 - words.zipf) / (9 - COMMON_ZIPF), 1)
+    weight = by_tag[words.tag] * np.minimum(words.letters / FULL_LETTERS, 1)
+    weight[words.is_stop] *= MINOR
+    weight[words.is_stop & (words.zipf > AUXILIARY_ZIPF)] = 0
+    weight[words.is_name] = NAME
+    return weight * np.minimum((9 - words.zipf) / (9 - COMMON_ZIPF), 1)

@@ -1,4 +1,4 @@
-"""The thesis's three simple baselines: what the author marked with # or @."""
+"""The simple baselines of Farinha (2018): hashtags and mentions, in order of appearance."""
 
 from evaluation.extractors.base import Extractor, Ranking
 from evaluation.extractors.batch import Batch
@@ -6,7 +6,7 @@ from kwtweet.text.normalise import decode_entities, distinct
 from kwtweet.text.tokens import is_handle, is_hashtag, tokenise
 
 
-def marked_tokens(batch: Batch) -> list[list[str]]:
+def hashtags_and_handles(batch: Batch) -> list[list[str]]:
     return [
         [
             token
@@ -25,7 +25,7 @@ class HashtagsAndUsers(Extractor):
 
     def extract(self, batch: Batch, top: int) -> list[Ranking]:
         rankings = []
-        for tokens in batch.shared(marked_tokens):
+        for tokens in batch.shared(hashtags_and_handles):
             names = list(distinct(filter(self.takes, tokens)).values())
             rankings.append([(name, 1 / rank) for rank, name in enumerate(names[:top], 1)])
         return rankings
