@@ -25,7 +25,7 @@ PLAIN = [TEXAS, *(f"Ferry number{n} leaves the north pier" for n in range(9))]
 ARABIC = "@AlderSkies تحذير من عاصفة قوية الليلة في Port Alder"
 PROJECTS = {
     **dict.fromkeys(["mouse", "keys", "touch", "ime", "offline", "restart", "shared"], PLAIN),
-    **dict.fromkeys(["revised", "refused", "practice", "question"], PLAIN),
+    **dict.fromkeys(["revised", "refused", "practice", "question", "upgraded"], PLAIN),
     "short": PLAIN[:3],
     "scripts": [ARABIC, "👩‍🚀 cafe\u0301 <b>Kenya’s</b> COVID-19 हिंदी", "新しい気象衛星の打ち上げ"],
 }
@@ -229,6 +229,27 @@ def test_answers_given_offline_survive_a_reload_and_are_sent_once(screen):
     assert ui.stored() == [["Texas"], ["number0"], ["number1"]]
     expect(ui.page.locator("#answered")).to_have_text("3")
     ui.expect_keywords("pier")
+
+
+def test_what_an_earlier_version_left_waiting_is_sent(screen):
+    ui = screen("upgraded").join()
+    prefix = f'["/api/v1/projects/upgraded/","{ui.email}"]'
+    body = {"keywords": ["Texas"], "revision": 1798000000000, "seconds": 4, "guidelines": 1}
+    left = {"draft 3 ": ["pier"]}
+    for post, call, sent in [("1", "annotations", body), ("2", "skips", {"reason": "offensive"})]:
+        name = f"letter {call} {post}"
+        shown = {"id": post, "text": PLAIN[int(post) - 1], "keywords": sent.get("keywords")}
+        left[name] = {"name": name, "call": call, "post": shown, "at": int(post)}
+        left[name]["body"] = {"post": post, **sent}
+    ui.page.goto(f"{ui.site.url}/healthz")
+    for name, value in left.items():
+        ui.page.evaluate(
+            "item => localStorage.setItem(...item)", [prefix + name, json.dumps(value)]
+        )
+    ui.page.goto(f"{ui.site.url}/projects/upgraded/tag/")
+    ui.expect_keywords("pier")
+    assert ui.stored() == [["Texas"]]
+    assert ui.stored("reason", "tagging_skip") == ["offensive"]
 
 
 def test_an_answer_waits_through_a_server_crash(screen, served):

@@ -2,13 +2,14 @@
 
 import { config } from "./dom.js";
 
-// One person's shelf: someone else at the same computer neither sees nor sends what is on it.
-const SHELF = JSON.stringify([config.api, config.annotator]);
+// Keys are per person: someone else at the same computer neither sees nor sends these entries.
+const PREFIX = JSON.stringify([config.api, config.annotator]);
+const ENTRY_KEY = "letter"; // stored in browsers: renaming it would lose the answers that wait there
 const TIMEOUT_MS = 20_000;
-const LONGEST_PAUSE_MS = 10_000;
+const MAX_RETRY_DELAY_MS = 10_000;
 
 // localStorage, or this tab's memory where the browser refuses it.
-export const shelf = {
+export const storage = {
   memory: new Map(),
   get(name) {
     return this.all(name).get(name);
@@ -17,7 +18,7 @@ export const shelf = {
     const entries = [...this.memory];
     try {
       for (const [key, value] of Object.entries(localStorage)) {
-        if (key.startsWith(SHELF)) entries.unshift([key.slice(SHELF.length), JSON.parse(value)]);
+        if (key.startsWith(PREFIX)) entries.unshift([key.slice(PREFIX.length), JSON.parse(value)]);
       }
     } catch {}
     return new Map(entries.filter(([name]) => name.startsWith(prefix)));
@@ -25,7 +26,7 @@ export const shelf = {
   set(name, value) {
     this.remove(name);
     try {
-      localStorage.setItem(SHELF + name, JSON.stringify(value));
+      localStorage.setItem(PREFIX + name, JSON.stringify(value));
     } catch {
       this.memory.set(name, value);
     }
@@ -33,16 +34,16 @@ export const shelf = {
   remove(name) {
     this.memory.delete(name);
     try {
-      localStorage.removeItem(SHELF + name);
+      localStorage.removeItem(PREFIX + name);
     } catch {}
   },
 };
 
 export class Outbox {
-  trouble = ""; // "offline" or "signed-out" while sending fails
+  failure = ""; // "offline" or "signed-out" while sending fails
   #isSending = false;
   #wantsPosts = false;
-  #pause = 0;
+  #retryDelay = 0;
   #timer;
 
   constructor({ onReply, onChange }) {
@@ -51,25 +52,25 @@ export class Outbox {
     addEventListener("online", () => this.refresh());
     document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
     addEventListener("beforeunload", (event) => {
-      const atRisk = this.trouble || shelf.memory.size;
-      if (atRisk && this.letters.length) event.preventDefault();
+      const atRisk = this.failure || storage.memory.size;
+      if (atRisk && this.entries.length) event.preventDefault();
     });
   }
 
   // Oldest first. Each has a key of its own, so two tabs cannot overwrite each other's.
-  get letters() {
-    return [...shelf.all("letter").values()].sort((one, other) => one.at - other.at);
+  get entries() {
+    return [...storage.all(ENTRY_KEY).values()].sort((one, other) => one.at - other.at);
   }
 
   add(call, post, body) {
-    const name = `letter ${call} ${post.id}`;
-    const at = Math.max(Date.now(), (this.letters.at(-1)?.at ?? 0) + 1);
-    shelf.set(name, { name, call, post, body: { post: post.id, ...body }, at });
+    const name = `${ENTRY_KEY} ${call} ${post.id}`;
+    const at = Math.max(Date.now(), (this.entries.at(-1)?.at ?? 0) + 1);
+    storage.set(name, { name, call, post, body: { post: post.id, ...body }, at });
     this.#send();
   }
 
-  discard(letter) {
-    shelf.remove(letter.name);
+  discard(entry) {
+    storage.remove(entry.name);
     this.onChange();
   }
 
@@ -84,26 +85,26 @@ export class Outbox {
     this.#isSending = true;
     clearTimeout(this.#timer);
     do {
-      const letter = this.letters.find((waiting) => !waiting.refusal);
-      if (!letter && !this.#wantsPosts) break;
-      this.trouble = await this.#deliver(letter);
+      const entry = this.entries.find((waiting) => !waiting.refusal);
+      if (!entry && !this.#wantsPosts) break;
+      this.failure = await this.#post(entry);
       this.onChange();
-    } while (!this.trouble);
+    } while (!this.failure);
     this.#isSending = false;
-    this.#pause = this.trouble ? Math.min(2 * this.#pause || 500, LONGEST_PAUSE_MS) : 0;
-    if (this.trouble) this.#timer = setTimeout(() => this.refresh(), this.#pause);
+    this.#retryDelay = this.failure ? Math.min(2 * this.#retryDelay || 500, MAX_RETRY_DELAY_MS) : 0;
+    if (this.failure) this.#timer = setTimeout(() => this.refresh(), this.#retryDelay);
   }
 
-  async #deliver(letter) {
+  async #post(entry) {
     let response, reply;
     try {
-      response = await fetch(`${config.api}${letter?.call ?? "next"}/`, {
+      response = await fetch(`${config.api}${entry?.call ?? "next"}/`, {
         method: "POST",
         headers: {
           "Content-Type": "application/json",
           "X-CSRFToken": document.cookie.match(/(?:^|; )kwtweet_csrf=(\w+)/)?.[1] ?? "",
         },
-        body: JSON.stringify({ ...letter?.body, annotator: config.annotator }),
+        body: JSON.stringify({ ...entry?.body, annotator: config.annotator }),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       reply = await response.json(); // a captive portal's page fails here, and so is not "saved"
@@ -111,14 +112,14 @@ export class Outbox {
       return "offline";
     }
     const isSaved = response.ok && Array.isArray(reply?.next);
-    const isRefused = response.status === 400 && letter;
+    const isRefused = response.status === 400 && entry;
     if (!isSaved && !isRefused) {
       return [401, 403, 404, 409].includes(response.status) ? "signed-out" : "offline";
     }
     // It may have been corrected while it was on its way; the correction still has to go.
-    if (letter && shelf.get(letter.name)?.at === letter.at) {
-      if (isSaved) shelf.remove(letter.name);
-      else shelf.set(letter.name, { ...letter, refusal: reply.detail ?? JSON.stringify(reply) });
+    if (entry && storage.get(entry.name)?.at === entry.at) {
+      if (isSaved) storage.remove(entry.name);
+      else storage.set(entry.name, { ...entry, refusal: reply.detail ?? JSON.stringify(reply) });
     }
     this.#wantsPosts = !isSaved;
     if (isSaved) this.onReply(reply);

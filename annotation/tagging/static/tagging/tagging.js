@@ -1,7 +1,7 @@
 // The tagging screen: which post is shown, and what happens to its answer.
 
 import { byId, config, onPress } from "./dom.js";
-import { Outbox, shelf } from "./outbox.js";
+import { Outbox, storage } from "./outbox.js";
 import { KeywordPicker } from "./picker.js";
 import { PostView } from "./post.js";
 import "./shortcuts.js";
@@ -9,12 +9,12 @@ import { showStatus } from "./status.js";
 
 const ASK_AGAIN_MS = 20_000;
 
-const trail = config.earlier.toReversed(); // posts dealt with, oldest first; a skipped one has no keywords
+const visited = config.earlier.toReversed(); // posts dealt with, oldest first; a skipped one has no keywords
 let stepsBack = config.correcting ? 1 : 0;
-let ahead = []; // leased and not yet dealt with
+let upcoming = []; // leased and not yet dealt with
 let latest = null; // the server's latest reply
 let answered = config.answered;
-let isThanking = false;
+let isGoalShown = false;
 let shown = null;
 let secondsShown = 0;
 let askAgain;
@@ -26,20 +26,20 @@ const outbox = new Outbox({ onReply, onChange: () => showStatus(outbox, correctR
 function onReply(reply) {
   latest = reply;
   // The server leads to the new guidelines. What is waiting or begun is kept on the device.
-  if (reply.guidelines !== config.guidelines && !outbox.letters.length) location.reload();
-  const dealtWith = new Set([...trail, ...outbox.letters.map((letter) => letter.post)].map((post) => post.id));
+  if (reply.guidelines !== config.guidelines && !outbox.entries.length) location.reload();
+  const dealtWith = new Set([...visited, ...outbox.entries.map((entry) => entry.post)].map((post) => post.id));
   // A post that someone has begun stays on screen, even if its lease has gone.
-  const begun = ahead.slice(0, 1).filter((post) => post === shown && picker && !picker.isUntouched);
+  const begun = upcoming.slice(0, 1).filter((post) => post === shown && picker && !picker.isUntouched);
   const leased = reply.next.filter((post) => !dealtWith.has(post.id) && post.id !== begun[0]?.id);
-  ahead = [...begun, ...leased.map((post) => (post.id === shown?.id ? shown : post))];
+  upcoming = [...begun, ...leased.map((post) => (post.id === shown?.id ? shown : post))];
   clearTimeout(askAgain);
   if (!reply.next.length) askAgain = setTimeout(() => outbox.refresh(), ASK_AGAIN_MS);
   render();
 }
 
 function screen() {
-  if (isThanking) return "goal";
-  if (stepsBack || ahead.length) return "task";
+  if (isGoalShown) return "goal";
+  if (stepsBack || upcoming.length) return "task";
   if (!latest || latest.next.length) return "loading";
   if (latest.paused) return "paused";
   return latest.could_return ? "waiting" : "finished";
@@ -50,16 +50,16 @@ function render() {
   for (const panel of document.querySelectorAll("[data-screen]")) panel.hidden = panel.dataset.screen !== name;
   byId("answered").textContent = answered.toLocaleString();
   byId("progress").value = answered;
-  byId("back").disabled = stepsBack >= trail.length;
+  byId("back").disabled = stepsBack >= visited.length;
   byId("correcting").hidden = !stepsBack;
 
-  const post = name === "task" ? (stepsBack ? trail.at(-stepsBack) : ahead[0]) : null;
+  const post = name === "task" ? (stepsBack ? visited.at(-stepsBack) : upcoming[0]) : null;
   if (post === shown) return;
   shown = post;
   secondsShown = 0;
   if (!post) return;
   if (stepsBack) byId("earlier").textContent = describe(post.keywords);
-  view.show(post.text, shelf.get(`draft ${post.id} `) ?? post.keywords);
+  view.show(post.text, storage.get(`draft ${post.id} `) ?? post.keywords);
 }
 
 function describe(keywords) {
@@ -70,8 +70,8 @@ function describe(keywords) {
 
 function keepDraft() {
   if (stepsBack) return;
-  if (picker.keywords.length) shelf.set(`draft ${shown.id} `, picker.keywords);
-  else shelf.remove(`draft ${shown.id} `);
+  if (picker.keywords.length) storage.set(`draft ${shown.id} `, picker.keywords);
+  else storage.remove(`draft ${shown.id} `);
 }
 
 function saveKeywords() {
@@ -80,7 +80,7 @@ function saveKeywords() {
 
 function answer(keywords) {
   const post = shown;
-  if (!post.keywords) isThanking = ++answered === config.goal;
+  if (!post.keywords) isGoalShown = ++answered === config.goal;
   post.keywords = keywords;
   // The clock, so that a correction made on another device is not taken for an old one.
   post.revision = Math.max(Date.now(), (post.revision ?? 0) + 1);
@@ -91,29 +91,29 @@ function answer(keywords) {
 function moveOn(call, body) {
   const post = shown;
   outbox.add(call, post, body);
-  shelf.remove(`draft ${post.id} `);
+  storage.remove(`draft ${post.id} `);
   if (stepsBack) stepsBack--;
-  else trail.push(ahead.shift());
+  else visited.push(upcoming.shift());
   render();
   scrollTo(0, 0);
 }
 
 function step(steps) {
   stepsBack = steps;
-  isThanking = false;
+  isGoalShown = false;
   render();
 }
 
-function correctRefused(letter) {
-  trail.push({ ...letter.post });
+function correctRefused(entry) {
+  visited.push({ ...entry.post });
   step(1);
 }
 
 // Answers from before a reload that the server has not seen yet.
-for (const { post } of config.correcting ? [] : outbox.letters) {
-  const known = trail.findIndex((other) => other.id === post.id);
-  if (known >= 0) trail[known] = post;
-  else trail.push(post);
+for (const { post } of config.correcting ? [] : outbox.entries) {
+  const known = visited.findIndex((other) => other.id === post.id);
+  if (known >= 0) visited[known] = post;
+  else visited.push(post);
   if (known < 0 && post.keywords) answered++;
 }
 
