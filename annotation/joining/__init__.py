@@ -1,0 +1,1 @@
+"""Joining a project by invitation, coming back to it, and leaving."""
