@@ -2,10 +2,10 @@
 
 from celery import Celery
 from django.conf import settings
-from django.db import close_old_connections
 
 from kwtweet import home
-from kwtweet.jobs.running import execute
+
+RUN_JOB = "kwtweet.run_job"
 
 # Celery's Django fix-up would run the system checks, and so import every view into the worker.
 app = Celery("kwtweet", fixups=[])
@@ -35,9 +35,3 @@ else:
         "control_folder": str(home.folder("queue-routes")),
         "polling_interval": 0.1,
     }
-
-
-@app.task(name="kwtweet.run_job")
-def run_job(pk: int) -> None:
-    close_old_connections()
-    execute(pk)

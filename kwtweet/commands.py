@@ -1,13 +1,19 @@
 """What every management command shares."""
 
 import sys
-from typing import Annotated, Any
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, Signature, signature
+from operator import attrgetter
+from typing import Annotated, Any, get_args
 
 import orjson
 from django_typer.management import TyperCommand
 from typer import BadParameter, Option
 
+from kwtweet import options
 from kwtweet.errors import InputError
+from kwtweet.options import Options
 from kwtweet.text.terminal import printable
 
 JsonOption = Annotated[bool, Option("--json", help="Print the result as JSON.")]
@@ -38,3 +44,45 @@ class KWTweetCommand(TyperCommand, rich_markup_mode=None):
 
     def note(self, remark: str) -> None:
         print(printable(remark), file=sys.stderr, flush=True)
+
+
+def takes_options(handler: Callable[..., Any]) -> Callable[..., Any]:
+    """Spread each parameter that is an `Options` class into one flag for each of its options.
+
+    `Annotated[Kind, Kind.only(...)]` offers some of them.
+    """
+    parameters: list[Parameter] = []
+    sets = {}
+    for parameter in signature(handler).parameters.values():
+        kind, *notes = get_args(parameter.annotation) or [parameter.annotation]
+        if isinstance(kind, type) and issubclass(kind, Options):
+            offered = sets[parameter.name] = notes[0] if notes else kind.all()
+            parameters += map(_flag, offered)
+        else:
+            parameters.append(parameter)
+
+    @wraps(handler)
+    def gathered(*args: Any, **values: Any) -> Any:
+        for name, offered in sets.items():
+            values[name] = offered.build({each.name: values.pop(each.name) for each in offered})
+        return handler(*args, **values)
+
+    gathered.__signature__ = Signature(sorted(parameters, key=attrgetter("kind")))  # type: ignore[attr-defined]
+    gathered.__annotations__ = {each.name: each.annotation for each in parameters[1:]}
+    return gathered
+
+
+def _flag(option: options.Option) -> Parameter:
+    flag, is_list = f"--{option.name.replace('_', '-')}", option.type is list
+    choices = "|".join(filter(None, option.labelled_choices))
+    said = Option(
+        *option.flags or [f"{flag}/--no-{flag[2:]}" if option.default is True else flag],
+        help=f"{option.label}. {option.help}".strip(),
+        metavar=option.metavar or choices or None,
+        show_default=bool(option.default) and not is_list,
+    )
+    # The dataclass checks a choice, so that every interface refuses it in the same words.
+    kind: Any = list[str] if is_list else str if choices else option.type
+    default = Parameter.empty if option.is_required else None if is_list else option.default
+    annotation: Any = Annotated[kind | None if default is None else kind, said]
+    return Parameter(option.name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)

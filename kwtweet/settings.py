@@ -32,9 +32,11 @@ INSTALLED_APPS = [
     "annotation.tagging",
     "annotation.review",
     "annotation.campaign",
+    "annotation.joining",
     "annotation.agreement",
     "annotation.releases",
     "annotation.demo",
+    "annotation.site",
     "evaluation.runs",
     "evaluation.learning",
     "evaluation.explorer",
@@ -77,10 +79,12 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.i18n",
                 "django.templatetags.static",
                 "kwtweet.web.templatetags.ui",
             ],
             "context_processors": [
+                "django.template.context_processors.i18n",
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
@@ -184,7 +188,14 @@ SPECTACULAR_SETTINGS = {
     "POSTPROCESSING_HOOKS": [],
 }
 
-USE_I18N = False
+LANGUAGE_CODE = "en"
+LANGUAGES = [
+    ("en", "English"), ("pt", "Português"), ("es", "Español"), ("fr", "Français"),
+    ("ar", "العربية"), ("zh-hans", "中文"),
+]  # fmt: skip
+LOCALE_PATHS = [PACKAGE / "locale"]
+LANGUAGE_COOKIE_NAME = "kwtweet_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 TIME_ZONE = "UTC"
 
 LOGGING = {
@@ -216,20 +227,3 @@ MASTODON_TOKEN: str = env.str("KWTWEET_MASTODON_TOKEN", default="")
 
 # Such as pt=pt_core_news_sm: runs on the site then tag that language with that model.
 SPACY_MODELS = environment.spacy_models()
-
-# How lower apps reach higher ones
-
-# Called with (project, primary keys of posts) when the text of those posts is removed.
-TEXT_REMOVAL_HOOKS: list[str] = [
-    "kwtweet.jobs.latest.forget",
-    "evaluation.runs.predictions.purge",
-    "evaluation.learning.output.forget",
-    "evaluation.queries.companion.remove_copies",
-]
-# Called with (project) once the demo project has its posts and answers.
-DEMO_HOOKS: list[str] = [
-    "annotation.releases.demo.add_release",
-    "evaluation.runs.starting.start_demo_run",
-    "evaluation.queries.demo.add_demo_query",
-    "evaluation.learning.catalogue.queue_demo_model",
-]

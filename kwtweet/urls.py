@@ -9,6 +9,7 @@ APPS = [
     "annotation.tagging",
     "annotation.review",
     "annotation.campaign",
+    "annotation.joining",
     "annotation.agreement",
     "annotation.releases",
     "evaluation.runs",

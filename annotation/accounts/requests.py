@@ -8,6 +8,7 @@ from rest_framework.generics import GenericAPIView
 from rest_framework.serializers import BaseSerializer
 
 from annotation.accounts.models import User
+from kwtweet.options import refuse_unknown
 
 
 class UserRequest(HttpRequest):
@@ -26,5 +27,6 @@ class APIView(GenericAPIView):
         """The request's body, checked by `kind` or else by `serializer_class`."""
         serializer = (kind or self.get_serializer)(data=self.request.data, **options)
         serializer.is_valid(raise_exception=True)
+        refuse_unknown(set(self.request.data) - {"csrfmiddlewaretoken"}, serializer.fields)  # type: ignore[attr-defined]
         self.body = serializer.validated_data
         return serializer.validated_data

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet, Sum
 from django.db.models.functions import Length
 
+from annotation.agreement import jobs
 from annotation.agreement.overlap import keyword_set
 from annotation.agreement.universes import (
     TABLE_HEADER,
@@ -19,7 +20,6 @@ from annotation.corpus.models import Post
 from annotation.projects.models import Project
 from annotation.tagging.models import Answer
 from kwtweet.errors import InputError
-from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work, attach, latest
 from kwtweet.jobs.models import Job
 from kwtweet.tables import table_bytes
@@ -73,12 +73,12 @@ def with_names(report: dict[str, Any], project: Project, reveal: bool) -> dict[s
 
 
 def report_work(project: Project, universe: Universe) -> Work:
-    call = Call(f"{__name__}.report_job", {"universe": str(universe)})
+    call = jobs.REPORT(universe=str(universe))
     return Work(project, "Measure agreement", call, lambda: state(project))
 
 
 def table_work(project: Project, universe: Universe) -> Work:
-    call = Call(f"{__name__}.table_job", {"universe": str(universe)})
+    call = jobs.TABLE(universe=str(universe))
     return Work(project, "The table behind kappa", call, lambda: state(project))
 
 

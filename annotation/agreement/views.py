@@ -45,7 +45,7 @@ def table_page(request: MemberRequest, project: Project) -> HttpResponse:
 
 
 @_BY_UNIVERSE
-class Report(LatestView):
+class ReportView(LatestView):
     """The agreement report. 202 until there is one."""
 
     def work(self) -> Work:
@@ -56,7 +56,7 @@ class Report(LatestView):
 
 
 @_BY_UNIVERSE
-class Table(LatestView):
+class TableView(LatestView):
     """A link to the table behind kappa, as CSV. 202 until there is one."""
 
     def work(self) -> Work:

@@ -7,33 +7,33 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotation.campaign import jobs
 from annotation.campaign.sampling import Candidate, Criteria, Sample, wording_of
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import NO_GROUP, Member, Project, Role
 from annotation.tagging.counting import count_surplus_again
 from kwtweet.errors import InputError
-from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job
+from kwtweet.jobs.types import Call, JobType
 from kwtweet.stats.folds import assign_folds
 
 BATCH = 900
-SAMPLING = f"{__name__}.apply_sample"
-GROUPING = f"{__name__}.apply_groups"
 
 
 def start_sampling(admin: Member, **criteria: Any) -> Job:
     dates = {name: str(day) for name, day in criteria.items() if isinstance(day, date)}
-    return _start(admin, Call(SAMPLING, criteria | dates), "Sample the posts")
+    return _start(admin, jobs.SAMPLE(**criteria | dates), "Sample the posts")
 
 
 def start_grouping(admin: Member, groups: int) -> Job:
     title = f"Split the authors into {groups} groups" if groups else "Open the pool to everyone"
-    return _start(admin, Call(GROUPING, {"groups": groups}), title)
+    return _start(admin, jobs.GROUP(groups=groups), title)
 
 
-def latest_job(project: Project, function: str) -> Job | None:
-    return project.jobs.filter(function=function).order_by("-pk").first()
+def latest_job(project: Project, job_type: JobType) -> Job | None:
+    return project.jobs.filter(name=job_type.name).order_by("-pk").first()
 
 
 def apply_sample(job: Job, since: str | None, until: str | None, **others: Any) -> dict[str, Any]:
@@ -80,7 +80,7 @@ def apply_groups(job: Job, groups: int) -> None:
 
 
 def _start(admin: Member, call: Call, title: str) -> Job:
-    return start(call, project=admin.project, title=title, user=admin.user, admin_only=True)
+    return start(call, project=admin.project, title=title, user=admin.user)
 
 
 def _candidates(posts: QuerySet[Post]) -> Iterator[Candidate]:

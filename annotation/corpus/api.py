@@ -10,20 +10,18 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.corpus import collecting, hydrating, serializers, transfers
-from annotation.corpus.command_options import read_options
-from annotation.corpus.importing import Mode
+from annotation.corpus import collecting, hydrating, jobs, serializers, transfers
 from annotation.corpus.models import Collection, Lookup, Post
-from annotation.corpus.removal import posts_named, remove_texts
+from annotation.corpus.removal import posts_named, releases_holding, remove_texts
 from annotation.corpus.search import find_posts
-from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
+from annotation.projects.access import RESEARCHERS, ProjectAPIView
+from annotation.projects.job_views import jobs_of
 from annotation.projects.results import JobResultSerializer
-from annotation.releases.gold import releases_holding
 from kwtweet.jobs.models import Job
 from kwtweet.tables import TableFormat
 
-_STARTED: dict[Any, Any] = {202: JobResultSerializer}
-_FILES: dict[Any, Any] = {(200, kind.content_type.partition(";")[0]): bytes for kind in TableFormat}
+STARTED: dict[Any, Any] = {202: JobResultSerializer}
+FILES: dict[Any, Any] = {(200, kind.content_type.partition(";")[0]): bytes for kind in TableFormat}
 
 
 def _started(job: Job) -> Response:
@@ -42,55 +40,37 @@ class PostList(ProjectAPIView, generics.ListAPIView):
         return find_posts(self.project, **search)
 
 
-@extend_schema(responses=_STARTED)
+@extend_schema(responses=STARTED)
 class ImportPosts(ProjectAPIView):
     """Import a file of posts. The job's result is the report."""
 
     parser_classes = [MultiPartParser]
     serializer_class: Any = serializers.PostImportSerializer
-    what = transfers.POSTS
+    table = transfers.POSTS
 
     def post(self, request: Request, **kwargs: Any) -> Response:
         data = self.validated()
-        file, columns = data.pop("file"), data.pop("column")
-        mode = Mode(**{name: data.pop(name) for name in Mode.__dataclass_fields__ if name in data})
-        options = read_options(columns, **data)
-        upload = transfers.keep_upload(self.project, file)
-        return _started(transfers.start_import(self.member, upload, self.what, options, mode))
-
-
-class ImportAnswers(ImportPosts):
-    """Import a file of answers. The job's result is the report."""
-
-    serializer_class = serializers.AnswerImportSerializer
-    what = transfers.ANSWERS
+        options, mode = self.table.reading.build(data), self.table.mode.build(data)
+        upload = transfers.keep_upload(self.project, data["file"])
+        return _started(transfers.start_import(self.member, upload, self.table, options, mode))
 
 
 class Export(ProjectAPIView):
-    what: str
+    table: transfers.Table
 
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         query = serializers.query_of(self.get_serializer_class(), request)
-        outcome = transfers.export(self.member, self.what, **query)
+        outcome = transfers.export(self.member, self.table, **query)
         return _started(outcome) if isinstance(outcome, Job) else outcome
 
 
-@extend_schema(parameters=[serializers.PostExportSerializer], responses=_FILES | _STARTED)
+@extend_schema(parameters=[serializers.PostExportSerializer], responses=FILES | STARTED)
 class ExportPosts(Export):
     """The posts as a file or, if they are many, the job that writes it."""
 
     roles = RESEARCHERS
     serializer_class = serializers.PostExportSerializer
-    what = transfers.POSTS
-
-
-@extend_schema(parameters=[serializers.AnswerExportSerializer], responses=_FILES | _STARTED)
-class ExportAnswers(Export):
-    """The answers as a file or, if they are many, the job that writes it."""
-
-    roles = ADMINS
-    serializer_class = serializers.AnswerExportSerializer
-    what = transfers.ANSWERS
+    table = transfers.POSTS
 
 
 class JobResult(ProjectAPIView, generics.RetrieveAPIView):
@@ -101,11 +81,10 @@ class JobResult(ProjectAPIView, generics.RetrieveAPIView):
     lookup_url_kwarg = "job"
 
     def get_queryset(self) -> QuerySet[Job]:
-        kinds = (transfers.import_job, transfers.export_job, hydrating.hydration_job)
-        return transfers.jobs_running(self.member, *kinds)
+        return jobs_of(self.member, *jobs.IMPORTS, *jobs.EXPORTS, jobs.HYDRATE)
 
 
-@extend_schema(responses=_FILES)
+@extend_schema(responses=FILES)
 class ExportedFile(JobResult):
     """The file that an export's job wrote."""
 
@@ -148,7 +127,7 @@ class Hydrate(ProjectAPIView):
         reads = min(hydrating.paid_lookups(counts), query["maximum"])
         return Response({"due": counts, "paid_reads": reads})
 
-    @extend_schema(responses=_STARTED)
+    @extend_schema(responses=STARTED)
     def post(self, request: Request, **kwargs: Any) -> Response:
         """Fetch missing texts or, with `recheck`, also remove those deleted at the source."""
         return _started(transfers.start_hydration(self.member, **self.validated()))

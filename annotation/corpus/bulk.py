@@ -20,7 +20,7 @@ def batches(items: Iterable[Item], size: int = BATCH) -> Iterator[list[Item]]:
         yield batch
 
 
-def giving_way(steps: Iterable[Item]) -> Iterator[Item]:
+def throttled(steps: Iterable[Item]) -> Iterator[Item]:
     """For a loop that writes at each step: pause between steps while others are writing too.
 
     SQLite has no queue of writers. One that waits looks again every tenth of a second, and could

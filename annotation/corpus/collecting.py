@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from django.db import transaction
 from django.db.models import Model
 
+from annotation.corpus import jobs
 from annotation.corpus.collectors import NETWORKS, as_documented, connected, network_named
 from annotation.corpus.collectors.base import Network, Page, Search
 from annotation.corpus.collectors.http import NetworkError
@@ -16,8 +17,8 @@ from annotation.corpus.storing import post_keys, store_posts
 from annotation.projects.locking import locked
 from annotation.projects.models import Project
 from kwtweet.errors import InputError, NotFound, unknown
-from kwtweet.jobs.control import Call, start
-from kwtweet.jobs.models import Job, Queue
+from kwtweet.jobs.control import start
+from kwtweet.jobs.models import Job
 
 DEFAULT_MAXIMUM = 1000
 MAX_MAXIMUM = 10_000_000
@@ -77,14 +78,9 @@ def start_collection(project: Project, collection: Collection, user: Model | Non
     """Queue a plan. Afterwards `collection.posts` has all it found, those already here too."""
     collection.project = project
     collection.save()
-    collection.job = start(
-        Call(f"{__name__}.collection_job", {"collection": collection.pk}),
-        project=project,
-        title=f"Collect {collection}",
-        user=user,
-        queue=Queue.LONG,
-        admin_only=collection.post_status == Post.Status.POOL,
-    )
+    job_type = jobs.COLLECT if collection.post_status == Post.Status.POOL else jobs.COLLECT_TRIAL
+    call = job_type(collection=collection.pk)
+    collection.job = start(call, project=project, title=f"Collect {collection}", user=user)
     collection.save(update_fields=["job"])
     return collection
 

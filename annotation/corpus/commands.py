@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from annotation.corpus.exporting import Export
-from annotation.corpus.importing import Mode, Report
+from annotation.corpus.importing import ImportReport, Mode
 from annotation.corpus.readers.reading import LEFT_OUT
 from annotation.corpus.readers.records import Rejected
 from kwtweet.commands import KWTweetCommand
@@ -34,7 +34,7 @@ class ReadingCommand(KWTweetCommand):
 class TransferCommand(ReadingCommand):
     _last_note = ""
 
-    def report(self, report: Report, noun: str, mode: Mode, as_json: bool) -> None:
+    def report(self, report: ImportReport, noun: str, mode: Mode, as_json: bool) -> None:
         problems = report.rejected + report.conflicts
         if as_json:
             self.say_json(report.as_json())
@@ -72,7 +72,7 @@ class TransferCommand(ReadingCommand):
             print(count, end="\r", file=sys.stderr, flush=True)
 
 
-def _summary(report: Report, noun: str) -> str:
+def _summary(report: ImportReport, noun: str) -> str:
     counts = {
         "of them without a text": report.without_text,
         "already there": report.duplicates,

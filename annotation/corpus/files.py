@@ -7,7 +7,7 @@ from typing import IO, Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.corpus.bulk import giving_way
+from annotation.corpus.bulk import throttled
 from annotation.corpus.models import FileChunk, StoredFile
 from annotation.corpus.readers import Source
 from annotation.corpus.readers.limits import MB
@@ -27,7 +27,7 @@ GONE = (
 def keep_file(project: Project, name: str, content: IO[bytes]) -> StoredFile:
     _discard_old()
     stored = project.stored_files.create(name=read_name(name[-200:], "file's name"))
-    for number, chunk in enumerate(giving_way(iter(lambda: content.read(CHUNK), b""))):
+    for number, chunk in enumerate(throttled(iter(lambda: content.read(CHUNK), b""))):
         stored.chunks.create(number=number, content=chunk)
         stored.size += len(chunk)
     project.stored_files.filter(pk=stored.pk).update(size=stored.size)
@@ -47,7 +47,7 @@ def source_of(stored: StoredFile) -> Source:
 
 def discard(files: QuerySet[StoredFile]) -> None:
     chunks = list(FileChunk.objects.filter(file__in=files).values_list("pk", flat=True))
-    for chunk in giving_way(chunks):
+    for chunk in throttled(chunks):
         FileChunk.objects.filter(pk=chunk).delete()
     files.delete()
 

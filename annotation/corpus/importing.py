@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Protocol
 
-from annotation.corpus.bulk import batches, giving_way
+from annotation.corpus.bulk import batches, throttled
 from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_posts
 from annotation.corpus.readers.reading import File
@@ -14,18 +14,24 @@ from annotation.corpus.storing import PostStore, Stored
 from annotation.projects.catalogue import find_or_create_project, project_named
 from annotation.projects.models import Project
 from kwtweet.errors import InputError
+from kwtweet.options import Options, option
 
 
 @dataclass(frozen=True)
-class Mode:
-    strict: bool = False  # store nothing unless every row is good
-    dry_run: bool = False
-    replace_text: bool = False  # of posts that have no answers
-    is_model: bool = False  # the answers are model-labelled
+class Mode(Options):
+    strict: bool = option(False, "Store nothing if any row is bad")
+    dry_run: bool = option(False, "Report, but store nothing")
+    replace_text: bool = option(False, "Replace the texts of posts that have no answers")
+    is_model: bool = option(False, "A model gave these answers", flags=["--model"])
+
+
+POSTS_MODE = Mode.all(but=["is_model"])
+ANSWERS_MODE = Mode.all(but=["replace_text"])
+GOLD_MODE = Mode.only("strict", "dry_run")
 
 
 @dataclass
-class Report:
+class ImportReport:
     imported: int
     duplicates: int
     updated: int
@@ -52,7 +58,7 @@ def import_posts(
     options: ReadOptions | None = None,
     mode: Mode | None = None,
     progress: Progress | None = None,
-) -> Report:
+) -> ImportReport:
     """A project that is given by name is created if need be."""
 
     def open_store(project: Project, mode: Mode) -> Store:
@@ -68,7 +74,7 @@ def run_import(
     open_store: Callable[[Project, Mode], Store],
     mode: Mode,
     progress: Progress | None,
-) -> Report:
+) -> ImportReport:
     if mode.strict and not mode.dry_run:
         trial = run_import(project, readings, open_store, replace(mode, dry_run=True), progress)
         if trial.rejected or trial.conflicts:
@@ -77,7 +83,7 @@ def run_import(
         next(iter(reading))  # a file that gives nothing stops the import before it starts
     store, done = None, 0
     try:
-        for batch in giving_way(batch for reading in readings for batch in batches(reading)):
+        for batch in throttled(batch for reading in readings for batch in batches(reading)):
             store = store or open_store(_project(project, mode), mode)
             store.add(batch)
             done += len(batch)
@@ -90,7 +96,7 @@ def run_import(
         raise
     assert store
     rejected = [row for reading in readings for row in reading.rejected] + store.stored.rejected
-    return Report(
+    return ImportReport(
         imported=store.stored.imported,
         duplicates=store.stored.duplicates,
         updated=store.stored.updated,

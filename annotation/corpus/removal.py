@@ -1,21 +1,26 @@
 """Remove posts' texts for good. Their ids, answers and gold stay."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-from django.conf import settings
 from django.db import connection
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
-from annotation.corpus.bulk import batches, giving_way
+from annotation.corpus.bulk import batches, throttled
 from annotation.corpus.files import discard
 from annotation.corpus.models import Post
 from annotation.corpus.readers.ids import in_link
 from annotation.corpus.storing import post_keys
 from annotation.projects.locking import locked
 from annotation.projects.models import Project
-from annotation.tagging.counting import drop_needless_leases
 from kwtweet.errors import InputError
+from kwtweet.hooks import Hook
+from kwtweet.jobs.latest import forget
+
+# Each app that stores post text deletes its copies, given the posts' primary keys.
+on_removal: Hook[Callable[[Project, Sequence[int]], None]] = Hook("removal")
+# What holds any of these post ids and cannot change, such as releases.
+frozen_copies: Hook[Callable[[Project, list[str]], Sequence[Any]]] = Hook("removal")
 
 
 def posts_named(project: Project, names: Sequence[str], author: str = "") -> list[int]:
@@ -40,21 +45,25 @@ def posts_named(project: Project, names: Sequence[str], author: str = "") -> lis
 def remove_texts(project: Project, keys: Iterable[int]) -> list[str]:
     """Returns the posts' ids. No import or hydration brings these texts back."""
     removed: list[str] = []
-    for batch in giving_way(batches(keys)):
+    for batch in throttled(batches(keys)):
         posts = Post.objects.filter(pk__in=batch, project=project)
         with locked(project):
             posts.exclude(status=Post.Status.WITHDRAWN).update(status=Post.Status.NO_TEXT)
             posts.filter(text_removed_at=None).update(text="", text_removed_at=timezone.now())
-            drop_needless_leases(project)
-        for hook in settings.TEXT_REMOVAL_HOOKS:
-            import_string(hook)(project, batch)
+            for remove_copies in on_removal:
+                remove_copies(project, batch)
+        forget(project)
         removed += posts.values_list("external_id", flat=True)
     discard(project.stored_files.all())
-    _empty_the_log()
+    _checkpoint_wal()
     return removed
 
 
-def _empty_the_log() -> None:
+def releases_holding(project: Project, post_ids: list[str]) -> list[Any]:
+    return [each for find in frozen_copies for each in find(project, post_ids)] if post_ids else []
+
+
+def _checkpoint_wal() -> None:
     """SQLite's write-ahead log holds old pages. Writers wait for this, so it gives up soon."""
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         with connection.cursor() as cursor:

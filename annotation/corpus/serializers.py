@@ -3,9 +3,12 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.corpus import collecting, forms
+from annotation.corpus.import_forms import FileForm
 from annotation.corpus.models import Collection, Lookup, Post
-from annotation.projects.jobs import JobSerializer
+from annotation.corpus.transfers import POSTS
+from annotation.projects.job_views import JobSerializer
 from kwtweet.web.api import FormSerializer
+from kwtweet.web.forms import options_form
 
 
 class StoredPostSerializer(serializers.ModelSerializer):
@@ -27,32 +30,8 @@ class PostExportSerializer(FormSerializer):
     form = forms.PostExportForm
 
 
-class AnswerExportSerializer(FormSerializer):
-    form = forms.AnswerExportForm
-
-
-class ImportSerializer(serializers.Serializer):
-    """The options of the import commands, under the names of ReadOptions and Mode."""
-
-    file = serializers.FileField()
-    column = serializers.ListField(child=serializers.CharField(), default=list)
-    encoding = serializers.CharField(default="")
-    date_order = serializers.CharField(default="")
-    timezone = serializers.CharField(default="")
-    no_header = serializers.BooleanField(default=False)
-    strict = serializers.BooleanField(default=False)
-    dry_run = serializers.BooleanField(default=False)
-
-
-class PostImportSerializer(ImportSerializer):
-    plain_text = serializers.BooleanField(default=False)
-    replace_text = serializers.BooleanField(default=False)
-
-
-class AnswerImportSerializer(ImportSerializer):
-    annotator = serializers.CharField(default="")
-    keyword_separator = serializers.CharField(default="", trim_whitespace=False)
-    is_model = serializers.BooleanField(default=False)
+class PostImportSerializer(FormSerializer):
+    form = options_form(POSTS.reading, POSTS.mode, base=FileForm)
 
 
 class CollectSerializer(serializers.Serializer):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 
-from annotation.corpus.bulk import batches, giving_way, insert_new, run_for_each
+from annotation.corpus.bulk import batches, insert_new, run_for_each, throttled
 from annotation.corpus.models import Post
 from annotation.corpus.readers.records import PostRecord, Rejected
 from annotation.projects.locking import locked
@@ -132,7 +132,7 @@ def store_posts(
     Those that arrive with a text, or gain one, take `status`. A removed text stays removed.
     """
     store = PostStore(project, status)
-    for batch in giving_way(batches(records)):
+    for batch in throttled(batches(records)):
         store.add(batch)
     return store.stored
 

@@ -7,7 +7,6 @@ app_name = "corpus"
 pages = [
     path("", posts.post_list, name="posts"),
     path("export/", posts.export_posts, name="export"),
-    path("export/answers/", posts.export_answers, name="export-answers"),
     path("export/<int:job>/", posts.export_job, name="export-job"),
     path("export/<int:job>/file/", posts.exported_file, name="exported-file"),
     path("import/", imports.upload, name="import"),
@@ -30,8 +29,6 @@ calls = [
     path("posts/hydrate/", api.Hydrate.as_view(), name="api-hydrate"),
     path("posts/missing/", api.MissingPosts.as_view(), name="api-missing"),
     path("posts/remove/", api.Remove.as_view(), name="api-remove"),
-    path("annotations/import/", api.ImportAnswers.as_view(), name="api-import-answers"),
-    path("annotations/export/", api.ExportAnswers.as_view(), name="api-export-answers"),
 ]
 urlpatterns = [
     path("projects/<slug>/posts/", include(pages)),

@@ -1,24 +1,26 @@
 """The demo project. A language model wrote its posts and answers; the organisations are made up."""
 
+from collections.abc import Callable, Iterable
 from importlib.resources import files
 
 import orjson
-from django.conf import settings
 from django.db import transaction
-from django.utils.module_loading import import_string
 
 from annotation.corpus.models import Post
 from annotation.projects.catalogue import create_project, project_named
 from annotation.projects.models import Project
 from annotation.tagging.counting import recount
 from annotation.tagging.models import Answer
+from kwtweet.hooks import Hook
 
 NAME = "Demo"
 MODELS = ("model-a", "model-b", "model-c")
+# Run once the project has its posts and answers.
+demo_steps: Hook[Callable[[Project], None]] = Hook("demo")
 
 
 @transaction.atomic
-def load_demo() -> Project:
+def load_demo(steps: Iterable[Callable[[Project], None]] = demo_steps) -> Project:
     """Add the project unless it is there already."""
     if project := project_named(NAME):
         return project
@@ -46,6 +48,6 @@ def load_demo() -> Project:
         keywords=["swimming lessons", "over-60s", "Quayside pool"],
         explanation="Keep a phrase whole when its words mean less apart, and leave out “today”.",
     )
-    for hook in settings.DEMO_HOOKS:
-        import_string(hook)(project)
+    for step in steps:
+        step(project)
     return project

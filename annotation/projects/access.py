@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.http import HttpResponseBase
+from django.utils.translation import gettext as _
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 
@@ -51,7 +52,7 @@ def member_with_role(user: User, slug: str, roles: Roles) -> Member:
         member = add_member(project, user, Role.ADMIN) if project else None
     if member is None or not member.role:
         # The same words whether or not it exists: its name may be private.
-        raise NotFound(f"You belong to no project called {slug!r}.")
+        raise NotFound(_("You belong to no project called %(name)r.") % {"name": slug})
     if member.role not in roles:
         allowed = " and ".join(f"{role.value}s" for role in roles)
         raise Forbidden(f"This is for the project's {allowed}. Your role is {member.role}.")

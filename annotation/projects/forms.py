@@ -7,11 +7,3 @@ class ProjectForm(forms.ModelForm):
     class Meta:
         model = Project
         fields = ["name", "language", "answers_per_post", "max_keywords"]
-
-
-class DeleteAccountForm(forms.Form):
-    password = forms.CharField(
-        label="Your password",
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )

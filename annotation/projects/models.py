@@ -131,7 +131,7 @@ class Invitation(models.Model):
         return f"Invitation to {self.project} as {self.role}"
 
     def get_absolute_url(self) -> str:
-        return reverse("projects:join", args=[self.signer().sign(self.code)])
+        return reverse("joining:join", args=[self.signer().sign(self.code)])
 
     @staticmethod
     def signer() -> Signer:

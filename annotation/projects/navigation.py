@@ -5,15 +5,16 @@ from typing import Any
 
 from django.http import HttpRequest
 from django.urls import resolve, reverse
+from django.utils.translation import gettext_noop
 
 from annotation.projects.models import Member
 
 MENU = {
     "Campaign": {
         "Overview": "campaign:dashboard",
-        "Tag posts": "tagging:tag",
-        "My answers": "tagging:progress",
-        "Guidelines": "tagging:guidelines",
+        gettext_noop("Tag posts"): "tagging:tag",
+        gettext_noop("My answers"): "tagging:progress",
+        gettext_noop("Guidelines"): "tagging:guidelines",
         "Posts": "corpus:posts",
         "Assignment": "campaign:assignment",
         "People": "campaign:people",

@@ -14,7 +14,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.projects.access import RESEARCHERS, MemberRequest, ProjectAPIView, project_page
-from annotation.projects.jobs import JobSerializer, jobs_of
+from annotation.projects.job_views import JobSerializer, jobs_of
 from annotation.projects.models import Member, Project
 from kwtweet.errors import Conflict
 from kwtweet.jobs.latest import Latest, Work, latest

@@ -10,9 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
-from annotation.projects.jobs import JobSerializer, jobs_of
+from annotation.projects.job_views import JobSerializer, jobs_of
 from annotation.projects.results import JobResultSerializer, LatestView, query_of
-from annotation.releases import exporting, freezing, uploads
+from annotation.releases import exporting, freezing, jobs, uploads
 from annotation.releases.archive.contents import (
     LICENCES,
     MAX_CREATORS,
@@ -22,12 +22,13 @@ from annotation.releases.archive.contents import (
 )
 from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
-from annotation.releases.forms import ExportForm, RuleForm, SourceForm
+from annotation.releases.forms import ExportForm, GoldForm, RuleForm, SourceForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import Release
 from annotation.releases.rule import MOST, Rule
 from annotation.releases.views.releases import PUBLICATION, archive_response, earlier_release
 from kwtweet.jobs.latest import Work, job_for
+from kwtweet.web.api import FormSerializer
 from kwtweet.web.forms import cleaned
 from kwtweet.web.links import absolute
 
@@ -64,13 +65,8 @@ class UploadSerializer(serializers.Serializer):
     file = serializers.FileField()
 
 
-class GoldUploadSerializer(UploadSerializer):
-    replace = serializers.BooleanField(default=False)
-    column = serializers.CharField(required=False, help_text="Such as text=Tweet,keywords=Tags")
-    encoding = serializers.CharField(required=False)
-    keyword_separator = serializers.CharField(required=False)
-    date_order = serializers.CharField(required=False)
-    no_header = serializers.BooleanField(required=False)
+class GoldUploadSerializer(FormSerializer):
+    form = GoldForm
 
 
 class ChangeSerializer(serializers.Serializer):
@@ -222,5 +218,4 @@ class Outcome(ProjectAPIView, generics.RetrieveAPIView):
     lookup_url_kwarg = "job"
 
     def get_queryset(self) -> QuerySet:
-        ours = [freezing.JOB, uploads.IMPORT_JOB, uploads.VERIFY_JOB]
-        return jobs_of(self.member).filter(function__in=ours)
+        return jobs_of(self.member, jobs.CREATE, jobs.IMPORT_GOLD, jobs.VERIFY)

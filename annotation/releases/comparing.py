@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from annotation.releases import jobs
 from annotation.releases.gold import id_order
 from annotation.releases.models import Release
-from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
 from kwtweet.text.normalise import distinct
@@ -28,7 +28,7 @@ def compare(old: Release, new: Release) -> dict[str, Any]:
 
 
 def comparison_work(old: Release, new: Release) -> Work:
-    call = Call(f"{__name__}.comparison_job", {"old": old.pk, "new": new.pk})
+    call = jobs.COMPARE(old=old.pk, new=new.pk)
     return Work(new.project, "Compare releases", call, lambda: "frozen")
 
 

@@ -9,11 +9,11 @@ from annotation.agreement.universes import AnsweredPost, Universe, sheet_for
 from annotation.agreement.wording import counted
 from annotation.corpus.readers.ids import UNHYDRATABLE
 from annotation.projects.models import Project
+from annotation.releases import jobs
 from annotation.releases.archive.contents import Item
 from annotation.releases.gold import GoldPost, gold_state, select
 from annotation.releases.privacy import pseudonyms, whole_posts
 from annotation.releases.rule import Rule
-from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
 from kwtweet.text.normalise import normalise
@@ -104,7 +104,7 @@ def warnings(summary: dict[str, Any]) -> list[str]:
 
 
 def preview_work(project: Project, rule: Rule) -> Work:
-    call = Call(f"{__name__}.preview_job", asdict(rule))
+    call = jobs.PREVIEW(**asdict(rule))
     return Work(project, "Preview a release", call, lambda: gold_state(project))
 
 

@@ -8,14 +8,15 @@ from annotation.corpus.exporting import POST_COLUMNS, Export
 from annotation.corpus.models import Post
 from annotation.corpus.readers.records import KeywordRecord
 from annotation.projects.models import Project
+from annotation.releases import jobs
 from annotation.releases.archive.contents import folder_name
 from annotation.releases.archive.writer import with_texts
 from annotation.releases.figures.report import describe
 from annotation.releases.gold import gold_state, post_records, project_gold, release_gold
 from annotation.releases.models import Release
-from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work, attach
 from kwtweet.jobs.models import Job
+from kwtweet.jobs.types import JobType
 from kwtweet.tables import TableFormat
 
 PRIVATE = "It holds the posts' texts. Keep it within your team, unless you hold the rights to them."
@@ -49,15 +50,15 @@ def figures(project: Project, release: Release | None) -> tuple[dict[str, Any], 
 
 
 def gold_table_work(project: Project, release: Release | None, kind: TableFormat) -> Work:
-    return _work(project, release, "Export gold", "gold_table_job", kind=str(kind))
+    return _work(project, release, "Export gold", jobs.EXPORT_GOLD, kind=str(kind))
 
 
 def private_archive_work(release: Release) -> Work:
-    return _work(release.project, release, "Private copy with texts", "private_archive_job")
+    return _work(release.project, release, "Private copy with texts", jobs.PRIVATE_COPY)
 
 
 def figures_work(project: Project, release: Release | None) -> Work:
-    return _work(project, release, "Draw the figures", "figures_job")
+    return _work(project, release, "Draw the figures", jobs.FIGURES)
 
 
 def gold_table_job(job: Job, release: int | None, kind: str) -> None:
@@ -89,9 +90,9 @@ def _gold(project: Project, release: Release | None) -> list[KeywordRecord]:
     return (release_gold(release) if release else project_gold(project)).records
 
 
-def _work(project: Project, release: Release | None, title: str, job: str, **more: str) -> Work:
+def _work(project: Project, release: Release | None, title: str, job: JobType, **more: str) -> Work:
     def state() -> object:
         return posts_state(project.posts.all()) if release else gold_state(project)
 
-    call = Call(f"{__name__}.{job}", {"release": release and release.pk, **more})
+    call = job(release=release and release.pk, **more)
     return Work(project, title, call, state)

@@ -2,12 +2,13 @@ from typing import Any
 
 from django import forms
 
-from annotation.corpus.forms import ImportForm
+from annotation.corpus.importing import GOLD_MODE
+from annotation.corpus.readers.options import FOR_GOLD
 from annotation.projects.models import Project
 from annotation.releases.archive.contents import LICENCES, MAX_CREATORS, MAX_DESCRIPTION, MAX_NAME
 from annotation.releases.rule import MOST, Rule
 from kwtweet.tables import TableFormat
-from kwtweet.web.forms import cleaned
+from kwtweet.web.forms import cleaned, options_form
 
 
 class RuleForm(forms.Form):
@@ -81,15 +82,8 @@ class ArchiveForm(forms.Form):
     file = forms.FileField(label="Archive", widget=forms.FileInput({"accept": ".zip"}))
 
 
-class GoldForm(forms.Form):
+class GoldForm(options_form(FOR_GOLD, GOLD_MODE)):  # type: ignore[misc]
     file = forms.FileField(
         help_text="A zip of .key files, or a table or JSON Lines with id, text and keywords."
     )
     replace = forms.BooleanField(label="Replace gold that was imported before", required=False)
-    column = forms.CharField(
-        label="Columns", required=False, help_text="If not detected: text=Tweet, keywords=Tags"
-    )
-    encoding = ImportForm.base_fields["encoding"]
-    keyword_separator = ImportForm.base_fields["keyword_separator"]
-    date_order = ImportForm.base_fields["date_order"]
-    no_header = forms.BooleanField(label="The first row is data", required=False)

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from annotation.projects.models import Member, Project
+from annotation.releases import jobs
 from annotation.releases.archive.card import data_card
 from annotation.releases.archive.contents import About, DataSet
 from annotation.releases.archive.writer import write_archive
@@ -19,11 +20,9 @@ from annotation.releases.rule import Rule
 from annotation.tagging.guidelines import current_guidelines
 from annotation.tagging.models import Answer
 from kwtweet.errors import Conflict, InputError
-from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job
 from kwtweet.signature import data_hash
-
-JOB = f"{__name__}.release_job"
 
 
 def create_release(project: Project, name: str, rule: Rule | None = None, **about: str) -> Release:
@@ -78,9 +77,9 @@ def create_release(project: Project, name: str, rule: Rule | None = None, **abou
 
 def start_release(member: Member, about: About, rule: Rule) -> Job:
     _check_free(member.project, about.name)
-    call = Call(JOB, {"rule": asdict(rule), **asdict(about)})
+    call = jobs.CREATE(rule=asdict(rule), **asdict(about))
     title = f"Create the release {about.name}"
-    return start(call, project=member.project, title=title, user=member.user, admin_only=True)
+    return start(call, project=member.project, title=title, user=member.user)
 
 
 def release_job(job: Job, rule: dict[str, Any], **about: str) -> dict[str, int]:

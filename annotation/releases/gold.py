@@ -107,16 +107,6 @@ def find_release(project: Project, name: str) -> Release:
     raise NotFound(unknown("release", name, project.releases.values_list("name", flat=True)))
 
 
-def releases_holding(project: Project, post_ids: list[str]) -> list[Release]:
-    """The releases that hold any of these posts, named by the ids that users know."""
-    wanted = set(post_ids)
-    return [
-        release
-        for release in project.releases.all()
-        if any(post_id in wanted for post_id, _ in release.read("items"))
-    ]
-
-
 def id_order(post_id: str) -> tuple[int, str]:
     """Numeric ids sort as numbers."""
     return len(post_id), post_id

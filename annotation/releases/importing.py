@@ -5,8 +5,8 @@ from dataclasses import replace
 import orjson
 from django.db import transaction
 
-from annotation.corpus.bulk import batches, giving_way, insert_new
-from annotation.corpus.importing import Mode, Report
+from annotation.corpus.bulk import batches, insert_new, throttled
+from annotation.corpus.importing import ImportReport, Mode
 from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, Rejected
@@ -24,7 +24,7 @@ def import_gold(
     options: ReadOptions | None = None,
     mode: Mode | None = None,
     overwrite: bool = False,
-) -> Report:
+) -> ImportReport:
     """A project that is given by name is created if need be."""
     gold, mode = read_gold(file, options), mode or Mode()
     if mode.dry_run or mode.strict:
@@ -44,13 +44,15 @@ def import_gold(
 
 def store_gold(
     project: Project, gold: GoldSet, overwrite: bool = False, dry_run: bool = False
-) -> Report:
+) -> ImportReport:
     """Add the gold, and any post that the project lacks."""
-    report = Report(imported=0, duplicates=0, updated=0, without_text=0, is_stored=not dry_run)
+    report = ImportReport(
+        imported=0, duplicates=0, updated=0, without_text=0, is_stored=not dry_run
+    )
     report.rejected, report.formats = list(gold.rejected), {"": "gold"}
     _take_language(project, gold, report)
     posts = PostStore(project, dry_run=dry_run)
-    for batch in giving_way(batches(gold.records)):
+    for batch in throttled(batches(gold.records)):
         ids = [record.post.id for record in batch]
         known = posts.known(ids)
         stored = ImportedGold.objects.filter(post__in=post_keys(project, ids).values())
@@ -84,7 +86,7 @@ def remove_gold(project: Project) -> int:
     return ImportedGold.objects.filter(post__project=project).delete()[0]
 
 
-def _take_language(project: Project, gold: GoldSet, report: Report) -> None:
+def _take_language(project: Project, gold: GoldSet, report: ImportReport) -> None:
     """An empty project takes the archive's language. Any other keeps its own."""
     if not (project.pk and gold.language) or gold.language == project.language:
         return

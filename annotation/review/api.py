@@ -92,7 +92,7 @@ class Case(PostView):
         return Response(CaseSerializer(open_for_review(self.member, self.get_object())).data)
 
 
-class Rule(PostView):
+class RuleOnKeyword(PostView):
     """Accept, drop, correct or merge one of the post's keywords, here or everywhere."""
 
     @extend_schema(request=RulingSerializer)

@@ -19,7 +19,7 @@ calls = [
     path("history/<int:decision>/", api.Undo.as_view(), name="api-undo"),
     path("exclude/<int:member>/", api.Exclude.as_view(), name="api-exclude"),
     path("<int:post>/", api.Case.as_view(), name="api-post"),
-    path("<int:post>/rule/", api.Rule.as_view(), name="api-rule"),
+    path("<int:post>/rule/", api.RuleOnKeyword.as_view(), name="api-rule"),
     *(
         path(f"<int:post>/{action}/", api.Settle.as_view(), {"action": action}, f"api-{action}")
         for action in api.SETTLING

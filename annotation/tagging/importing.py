@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 import orjson
 
 from annotation.corpus.bulk import insert_new
-from annotation.corpus.importing import Mode, Report, run_import
+from annotation.corpus.importing import ImportReport, Mode, run_import
 from annotation.corpus.models import Post
 from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_answers
@@ -27,7 +27,7 @@ def import_answers(
     options: ReadOptions | None = None,
     mode: Mode | None = None,
     progress: Progress | None = None,
-) -> Report:
+) -> ImportReport:
     """A row with a text creates its post if need be. So does a project's name its project."""
     mode = mode or Mode()
     readings = [read_answers(file, options) for file in files]

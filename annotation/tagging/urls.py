@@ -1,10 +1,12 @@
 from django.urls import include, path
 
-from annotation.tagging import api, guideline_api, guideline_views, views
+from annotation.tagging import api, guideline_api, guideline_views, transfers, views
 
 app_name = "tagging"
 calls = [
     path("annotations/", api.Annotations.as_view(), name="api-answer"),
+    path("annotations/import/", transfers.ImportAnswers.as_view(), name="api-import-answers"),
+    path("annotations/export/", transfers.ExportAnswers.as_view(), name="api-export-answers"),
     path("next/", api.Next.as_view(), name="api-next"),
     path("skips/", api.Skips.as_view(), name="api-skip"),
     path("my-answers/", api.OwnAnswers.as_view(), name="api-my-answers"),
@@ -23,6 +25,7 @@ calls = [
 pages = [
     path("tag/", views.tag, name="tag"),
     path("tag/practice/", views.practice, name="practice"),
+    path("posts/export/answers/", transfers.export_answers, name="export-answers"),
     path("my-answers/", views.progress, name="progress"),
     path("guidelines/", guideline_views.read, name="guidelines"),
     path("guidelines/edit/", guideline_views.edit, name="edit-guidelines"),

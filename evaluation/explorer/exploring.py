@@ -10,15 +10,15 @@ from django.db.models import Count, Max
 
 from annotation.projects.models import Project
 from annotation.releases.figures.keywords import commonest
+from evaluation.explorer import jobs
 from evaluation.explorer.finding import LATEST, Found, Subject, holding, posts_in
 from evaluation.explorer.live import find_fetch
 from evaluation.extractors.registry import create
-from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work, job_for
 from kwtweet.jobs.models import Job
+from kwtweet.jobs.types import Call
 from kwtweet.text.normalise import distinct
 
-COMPARISON_JOB = f"{__name__}.comparison_job"
 TOP = 10
 TOP_JOINED = 25
 TOP_WEEKLY = 15
@@ -31,18 +31,17 @@ def posts_work(
     project: Project, subject: Subject, method: str, keyword: str = "", live: int | None = None
 ) -> Work:
     """`live` is the job that fetched the posts from a network."""
-    arguments = {"query": str(subject), "method": method, "keyword": keyword, "live": live}
-    return _work(project, f"Explore {subject}", "posts_job", arguments)
+    call = jobs.POSTS(query=str(subject), method=method, keyword=keyword, live=live)
+    return _work(project, f"Explore {subject}", call)
 
 
 def weeks_work(project: Project, subject: Subject, method: str, live: int | None = None) -> Work:
-    arguments = {"query": str(subject), "method": method, "live": live}
-    return _work(project, f"Explore {subject} by week", "weeks_job", arguments)
+    call = jobs.WEEKS(query=str(subject), method=method, live=live)
+    return _work(project, f"Explore {subject} by week", call)
 
 
 def start_comparing(project: Project, text: str, methods: list[str]) -> Job:
-    arguments = {"text": text, "methods": methods}
-    return job_for(_work(project, "Compare methods", "comparison_job", arguments))
+    return job_for(_work(project, "Compare methods", jobs.COMPARE(text=text, methods=methods)))
 
 
 def posts_job(job: Job, query: str, method: str, keyword: str, live: int | None) -> dict[str, Any]:
@@ -115,9 +114,9 @@ def _pooled(results: Iterable[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _work(project: Project, title: str, job: str, arguments: dict[str, Any]) -> Work:
+def _work(project: Project, title: str, call: Call) -> Work:
     def state() -> object:
         counts = project.posts.values_list("status").annotate(Count("pk"), Max("pk"))
         return [project.language, *counts.order_by("status")]
 
-    return Work(project, title, Call(f"{__name__}.{job}", arguments), state)
+    return Work(project, title, call, state)

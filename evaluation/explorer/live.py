@@ -4,18 +4,16 @@ from django.utils import timezone
 
 from annotation.corpus.collectors import latest_posts
 from annotation.projects.models import Project
+from evaluation.explorer import jobs
 from evaluation.explorer.finding import LATEST, Found, Subject, found
 from kwtweet.errors import NotFound
-from kwtweet.jobs.control import Call
 from kwtweet.jobs.latest import Work, job_for
 from kwtweet.jobs.models import Job
-
-JOB = f"{__name__}.fetch_job"
 
 
 def start_fetching(project: Project, subject: Subject, network: str) -> Job:
     """Asking again within the same minute makes no second request, which X would bill."""
-    call = Call(JOB, {"query": str(subject), "network": network})
+    call = jobs.FETCH(query=str(subject), network=network)
     return job_for(Work(project, f"Fetch {subject}", call, lambda: f"{timezone.now():%F %R}"))
 
 
@@ -27,6 +25,6 @@ def fetch_job(job: Job, query: str, network: str) -> list[Found]:
 
 
 def find_fetch(project: Project, pk: int) -> Job:
-    if job := project.jobs.filter(pk=pk, function=JOB).first():
+    if job := project.jobs.filter(pk=pk, name=jobs.FETCH.name).first():
         return job
     raise NotFound("Those posts are no longer kept. Fetch them again.")

@@ -13,7 +13,7 @@ from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.projects.results import render_latest
 from annotation.releases.figures.clouds import cloud
-from evaluation.explorer import exploring, live
+from evaluation.explorer import exploring, jobs, live
 from evaluation.explorer.forms import CompareForm, FetchForm, SearchForm, network_choices
 from kwtweet.jobs.latest import Latest
 from kwtweet.web.forms import cleaned, form_data
@@ -61,7 +61,7 @@ def fetch(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(RESEARCHERS)
 def compare(request: MemberRequest, project: Project, job: int | None = None) -> HttpResponse:
-    comparisons = project.jobs.filter(function=exploring.COMPARISON_JOB)
+    comparisons = project.jobs.filter(name=jobs.COMPARE.name)
     shown = get_object_or_404(comparisons, pk=job) if job else None
     form = CompareForm(form_data(request), initial=shown.arguments if shown else None)
     if form.is_valid():

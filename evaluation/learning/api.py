@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.projects.access import RESEARCHERS, ProjectAPIView
-from annotation.projects.jobs import JobSerializer
+from annotation.projects.job_views import JobSerializer
 from annotation.projects.results import LatestView
 from annotation.releases.gold import find_release
 from evaluation.learning import catalogue, output

@@ -10,11 +10,12 @@ from annotation.accounts.models import User
 from annotation.projects.locking import locked
 from annotation.projects.models import Project
 from annotation.releases.models import Release
+from evaluation.learning import jobs
 from evaluation.learning.models import SavedModel
 from evaluation.scoring.folds import FoldsBy
 from kwtweet.errors import Conflict, InputError, NotFound
-from kwtweet.jobs.control import Call, start, stop
-from kwtweet.jobs.models import Job, Queue
+from kwtweet.jobs.control import start, stop
+from kwtweet.jobs.models import Job
 from kwtweet.text.languages import LANGUAGES
 
 MAX_FILE_MB = 100
@@ -31,11 +32,8 @@ def start_training(
 ) -> SavedModel:
     project = release.project
     model = _add(project, name, release.name, release=release, language=release.language)
-    arguments = {"model": model.pk, "max_words": max_words, "folds_by": str(folds_by)}
-    call = Call("evaluation.learning.training.begin", arguments)
-    model.training = start(
-        call, project=project, title=f"Train {model}", user=user, queue=Queue.LONG
-    )
+    call = jobs.TRAIN(model=model.pk, max_words=max_words, folds_by=str(folds_by))
+    model.training = start(call, project=project, title=f"Train {model}", user=user)
     model.save(update_fields=["training"])
     return model
 
@@ -78,11 +76,6 @@ def remove(model: SavedModel) -> None:
     for job in filter(None, [model.training_id, model.applying_id]):
         stop(job, Job.Status.CANCELLED)
     model.delete()
-
-
-def queue_demo_model(project: Project) -> None:
-    if release := project.releases.first():
-        start_training(release)
 
 
 def _add(project: Project, name: str, otherwise: str, **fields: Any) -> SavedModel:

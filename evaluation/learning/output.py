@@ -1,6 +1,5 @@
 """Apply a model to a project's unlabelled posts, and export what it found."""
 
-from collections.abc import Iterable
 from itertools import chain
 
 import orjson
@@ -10,14 +9,15 @@ from annotation.accounts.models import User
 from annotation.corpus.bulk import BATCH, insert_new
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
-from annotation.projects.models import Member, Project
+from annotation.projects.models import Member
+from evaluation.learning import jobs
 from evaluation.learning.catalogue import model_file, model_of, require_ready
 from evaluation.learning.models import ModelOutput, SavedModel
 from evaluation.withholding import is_tagging, withheld_from
 from kwtweet.errors import Conflict
-from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.control import start
 from kwtweet.jobs.latest import Work, attach
-from kwtweet.jobs.models import Job, Queue
+from kwtweet.jobs.models import Job
 from kwtweet.tables import TableFormat, table_bytes
 
 TOP = 10
@@ -49,10 +49,8 @@ def start_applying(model: SavedModel, user: User | None = None) -> Job:
             return model.applying
         if not waiting_posts(model).exists():
             raise Conflict("There is no unlabelled post that this model has not been applied to.")
-        call = Call(f"{__name__}.apply", {"model": model.pk})
-        model.applying = job = start(
-            call, project=model.project, title=f"Apply {model}", user=user, queue=Queue.LONG
-        )
+        call = jobs.APPLY(model=model.pk)
+        model.applying = job = start(call, project=model.project, title=f"Apply {model}", user=user)
         model.save(update_fields=["applying"])
     return job
 
@@ -84,7 +82,7 @@ def apply(job: Job, model: int) -> dict[str, int]:
 
 def export_work(model: SavedModel, kind: TableFormat, reader: Member) -> Work:
     tagger = reader.pk if is_tagging(reader) else None  # all others share one file
-    call = Call(f"{__name__}.export", {"model": model.pk, "kind": str(kind), "tagger": tagger})
+    call = jobs.EXPORT(model=model.pk, kind=str(kind), tagger=tagger)
     title, rows = f"Export the output of {model}", output_of(model, reader)
     return Work(model.project, title, call, lambda: rows.aggregate(Count("pk"), Max("pk")))
 
@@ -98,8 +96,3 @@ def export(job: Job, model: int, kind: str, tagger: int | None) -> None:
         for post, text, pairs in stored.iterator()
     )
     attach(job, {f"{saved.file_stem}-model-output.{kind}": table_bytes(EXPORT_COLUMNS, rows, kind)})
-
-
-def forget(project: Project, posts: Iterable[int]) -> None:
-    """When a post's text is removed: keywords quote it."""
-    ModelOutput.objects.filter(post__in=list(posts)).delete()

@@ -4,12 +4,13 @@ from typing import Any
 
 from annotation.releases.gold import release_gold
 from evaluation.extractors.learned.saving import save
+from evaluation.learning import jobs
 from evaluation.learning.catalogue import model_of
 from evaluation.learning.curve import Curve, FoldScores, Training, join_folds
 from evaluation.learning.models import SavedModel
 from evaluation.scoring.settings import Settings
 from kwtweet.charts import line_chart
-from kwtweet.jobs.control import Call, Split
+from kwtweet.jobs.control import Split
 from kwtweet.jobs.models import Job
 
 
@@ -25,10 +26,8 @@ def begin(job: Job, model: int, **options: Any) -> Split:
             max_words=trained.max_words,
             signature=training.signature,
         )
-    parts = [
-        Call(f"{__name__}.score_fold", {"model": model, "fold": fold, **options}) for fold in folds
-    ]
-    return Split(parts, then=Call(f"{__name__}.draw_curve", {"model": model}))
+    parts = [jobs.SCORE_FOLD(model=model, fold=fold, **options) for fold in folds]
+    return Split(parts, then=jobs.DRAW_CURVE(model=model))
 
 
 def score_fold(job: Job, model: int, fold: int, **options: Any) -> FoldScores:

@@ -10,7 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
-from annotation.projects.jobs import JobSerializer
+from annotation.projects.job_views import JobSerializer
 from evaluation.queries import marking, planning, pools, replies, results, serializers
 from evaluation.queries.companion import open_to_annotators
 from evaluation.queries.drawing import start_draw

@@ -1,7 +1,6 @@
 """Let a project's annotators mark a query's samples, in a yes-or-no project of its own."""
 
 import secrets
-from collections.abc import Iterable
 from importlib.resources import files
 
 from django.db import transaction
@@ -9,7 +8,6 @@ from django.db.models import OuterRef, Subquery
 
 from annotation.corpus.models import Post
 from annotation.corpus.readers.records import PostRecord
-from annotation.corpus.removal import remove_texts
 from annotation.corpus.storing import store_posts
 from annotation.projects.catalogue import MAX_NAME, create_project, project_named
 from annotation.projects.locking import locked
@@ -47,14 +45,6 @@ def copy_unmarked(query: Query) -> None:
         posts = rows.values_list("post__external_id", "post__text")
         store_posts(companion, [PostRecord(*post) for post in posts])
         unmarked.update(copy=companion.posts.filter(external_id=Subquery(id_of_post)).values("pk"))
-
-
-def remove_copies(project: Project, posts: Iterable[int]) -> None:
-    """For `TEXT_REMOVAL_HOOKS`."""
-    for query in project.queries.exclude(companion=None).select_related("companion"):
-        marks = Mark.objects.filter(draw__query=query, post__in=posts).exclude(copy=None)
-        if query.companion and (copies := list(marks.values_list("copy", flat=True))):
-            remove_texts(query.companion, copies)
 
 
 def _create_companion(query: Query) -> Project:

@@ -1,22 +1,25 @@
 """A worked query on the demo's posts. A language model decided which of them are relevant."""
 
+from annotation.demo.loading import demo_steps
 from annotation.projects.models import Project
+from evaluation.queries import jobs
 from evaluation.queries.drawing import fill
 from evaluation.queries.models import Mark
 from evaluation.queries.planning import create_query
 from evaluation.queries.pools import use_project_posts
-from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job
 
 ABOUT_THE_STORM = [59, 67, *range(72, 109), *range(110, 114), 115, 117, 119, 122, 124, 151, 170]
 LEFT_TO_MARK = 15
 
 
+@demo_steps.register
 def add_demo_query(project: Project) -> None:
-    """For `DEMO_HOOKS`. The work is left to a job, so that the site starts at once."""
+    """The work is left to a job, so that the site starts at once."""
     query = create_query(project, "Storm Marit and its aftermath", "storm, flood")
     use_project_posts(query)
-    call = Call("evaluation.queries.demo.work_through", {"query": query.pk})
+    call = jobs.DEMO(query=query.pk)
     query.job = start(call, project=project, title=f"Choose terms: {query.topic}")
     query.save(update_fields=["job"])
 

@@ -8,6 +8,7 @@ from django.db.models import Max, QuerySet
 
 from annotation.corpus.models import Post
 from annotation.projects.models import Member
+from evaluation.queries import jobs
 from evaluation.queries.models import Draw, Mark, Query
 from evaluation.queries.planning import queue
 from evaluation.queries.pools import pool_posts, require_posts
@@ -42,7 +43,7 @@ def start_draw(query: Query, member: Member, size: int, number: int = 1) -> Draw
             if number > 1
             else "Every post of the pool is in the sample already. Collect more first."
         )
-    queue(query, member, "draw", "Draw a sample", number=number, total=total)
+    queue(query, member, jobs.SAMPLE, "Draw a sample", number=number, total=total)
     return draw
 
 

@@ -10,7 +10,8 @@ from evaluation.queries.models import Query
 from evaluation.queries.search.options import Options
 from evaluation.queries.search.terms import inclusions, parse_query, parse_terms
 from kwtweet.errors import Conflict, Forbidden
-from kwtweet.jobs.control import Call, cancel, start
+from kwtweet.jobs.control import cancel, start
+from kwtweet.jobs.types import JobType
 
 Typed = str | Iterable[str]
 
@@ -59,9 +60,9 @@ def options_of(query: Query, chosen: Mapping[str, Any] | None = None) -> Options
     )
 
 
-def queue(query: Query, member: Member, work: str, title: str, **arguments: Any) -> None:
-    """Run a function of `tasks`. A query has one job at a time, as each builds on the last."""
-    call = Call(f"evaluation.queries.tasks.{work}", {"query": query.pk, **arguments})
+def queue(query: Query, member: Member, work: JobType, title: str, **arguments: Any) -> None:
+    """A query has one job at a time, as each builds on the last."""
+    call = work(query=query.pk, **arguments)
     with transaction.atomic():
         job = Query.objects.select_for_update().only("job").get(pk=query.pk).job
         if job and job.is_active:

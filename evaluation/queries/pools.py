@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from annotation.corpus.collecting import DEFAULT_MAXIMUM, plan_collection, start_collection
 from annotation.corpus.models import Collection, Post
 from annotation.projects.models import Member
+from evaluation.queries import jobs
 from evaluation.queries.models import Pool, Query
 from evaluation.queries.planning import options_of, queue
 from evaluation.queries.search.export import Filters, export
@@ -82,4 +83,4 @@ def collect(
 def start_expansion(query: Query, member: Member, neighbours: int) -> None:
     options_of(query, {"neighbours": neighbours})
     require_posts(query)
-    queue(query, member, "expand", "Find neighbours", count=neighbours)
+    queue(query, member, jobs.EXPAND, "Find neighbours", count=neighbours)

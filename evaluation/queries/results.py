@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from annotation.projects.models import Member
+from evaluation.queries import jobs
 from evaluation.queries.marking import progress_of, weighted_labels
 from evaluation.queries.models import Draw, Query
 from evaluation.queries.planning import options_of, queue
@@ -18,7 +19,7 @@ def start_selection(query: Query, member: Member, chosen: Mapping[str, Any]) -> 
     options_of(query, chosen)
     progress = progress_of(first_draw(query))
     check_label_counts(progress.relevant, progress.irrelevant)
-    queue(query, member, "select", "Choose terms", chosen=dict(chosen))
+    queue(query, member, jobs.SELECT, "Choose terms", chosen=dict(chosen))
 
 
 def first_draw(query: Query) -> Draw:

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from annotation.corpus.collecting import DEFAULT_MAXIMUM
 from annotation.corpus.collectors import NETWORKS
-from annotation.projects.jobs import JobSerializer
+from annotation.projects.job_views import JobSerializer
 from evaluation.queries.drawing import DEFAULT_SIZE, MAX_SIZE
 from evaluation.queries.models import Draw, Mark, Pool, Query
 from evaluation.queries.pools import TERM_SETS

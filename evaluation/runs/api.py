@@ -17,6 +17,7 @@ from evaluation.extractors.registry import listed_methods
 from evaluation.runs.downloads import EVERYTHING, predictions_file, report_file
 from evaluation.runs.forms import ComparisonForm
 from evaluation.runs.leaderboard import leaderboards, results_of
+from evaluation.runs.lifecycle import delete_run, start_run
 from evaluation.runs.models import Result, Run
 from evaluation.runs.serializers import (
     BoardSerializer,
@@ -28,7 +29,6 @@ from evaluation.runs.serializers import (
     RunSerializer,
     ScoredPostSerializer,
 )
-from evaluation.runs.starting import delete_run, start_run
 from evaluation.runs.views import runs_of
 from evaluation.scoring.settings import Settings
 from kwtweet.errors import Conflict

@@ -7,24 +7,19 @@ from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from typer import Argument, Option
 
-from annotation.corpus.command_options import (
-    ColumnOption,
-    EncodingOption,
-    NoHeaderOption,
-    SeparatorOption,
-)
+from annotation.corpus.command_options import GoldReading
+from annotation.corpus.commands import ReadingCommand
 from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.records import GoldSet
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases.gold import find_release, project_gold, release_gold
-from evaluation.commands import FileCommand
 from evaluation.extractors.registry import BUILT_IN
 from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.matches import Match
 from evaluation.scoring.predictions import load_predictions
 from evaluation.scoring.settings import Average, Pairing, Settings, method_list
 from evaluation.scoring.study import study_methods
-from kwtweet.commands import JsonOption
+from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
 
 if TYPE_CHECKING:
@@ -43,9 +38,9 @@ LanguageOption = Annotated[str, Option(help="Such as pt. Default: the data's own
 SpacyOption = Annotated[str, Option(metavar="NAME", help="Tag with this installed spaCy model.")]
 
 
-class ExtractorCommand(FileCommand):
+class ExtractorCommand(ReadingCommand):
     def read_gold(self, path: Path, options: ReadOptions) -> GoldSet:
-        gold = read_gold(path, options)
+        gold = read_gold(path, options.ignoring("followers", "created_at"))
         self.note_rejected(gold.rejected)
         return gold
 
@@ -63,6 +58,7 @@ class ExtractorCommand(FileCommand):
 class ScoringCommand(ExtractorCommand):
     is_study: ClassVar[bool] = False
 
+    @takes_options
     def handle(
         self,
         gold: Annotated[
@@ -92,10 +88,8 @@ class ScoringCommand(ExtractorCommand):
         spacy_model: SpacyOption = "",
         seed: int = 0,
         workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
-        column: ColumnOption = None,
-        encoding: EncodingOption = "",
-        keyword_separator: SeparatorOption = "",
-        no_header: NoHeaderOption = False,
+        *,
+        options: GoldReading,
     ) -> None:
         names = method_list(",".join(methods or []))
         if not names and (self.is_study or not predictions):
@@ -105,9 +99,6 @@ class ScoringCommand(ExtractorCommand):
             baseline=baseline, pair_by=pair_by, folds_by=folds_by, max_words=max_words,
             language=language, spacy_model=spacy_model, seed=seed,
         )  # fmt: skip
-        options = self.file_options(
-            column, encoding=encoding, keyword_separator=keyword_separator, no_header=no_header
-        )
         gold_set = self.choose_gold(gold, project, release, options)
         given = _read_all(predictions or [], replace(options, columns={}, no_header=False))
 

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from annotation.corpus.bulk import batches
 from annotation.projects.locking import locked
-from annotation.projects.models import Project
 from evaluation.runs.models import Prediction, Run
 
 # By post id, then by method.
@@ -41,8 +40,3 @@ def uploaded(run: Run) -> dict[str, dict[str, list[str]]]:
     rows = run.predictions.filter(task=Prediction.UPLOADED)
     pairs = rows.values_list("post__external_id", "keywords").iterator()
     return {run.uploaded: {post_id: keywords[run.uploaded] for post_id, keywords in pairs}}
-
-
-def purge(project: Project, posts: Iterable[int]) -> None:
-    for batch in batches(posts):
-        Prediction.objects.filter(post__in=batch).delete()

@@ -2,7 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.projects.jobs import JobSerializer
+from annotation.projects.job_views import JobSerializer
 from evaluation.runs.models import MAX_METHOD_NAME, Result, Run
 from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.matches import Match

@@ -12,7 +12,7 @@ from django.db import transaction
 
 from annotation.corpus.files import find_file, source_of
 from annotation.releases.gold import release_gold
-from evaluation.runs import predictions
+from evaluation.runs import jobs, predictions
 from evaluation.runs.models import Prediction, Result, Run
 from evaluation.runs.packing import pack, unpack
 from evaluation.scoring.experiment import Experiment, Outcome, Task
@@ -22,7 +22,7 @@ from evaluation.scoring.predictions import load_predictions
 from evaluation.scoring.settings import METRICS
 from evaluation.scoring.summary import Summary
 from kwtweet.errors import Conflict
-from kwtweet.jobs.control import Call, Split
+from kwtweet.jobs.control import Split
 from kwtweet.jobs.latest import attach
 from kwtweet.jobs.models import Job
 from kwtweet.signature import data_hash
@@ -37,10 +37,10 @@ def plan(job: Job, upload: int | None) -> Split:
     experiment = _experiment(run)
     data = experiment.data_hash
     parts = [
-        Call(f"{__name__}.score", {"data": data, "number": number, "task": asdict(task)})
+        jobs.SCORE(data=data, number=number, task=asdict(task))
         for number, task in enumerate(experiment.tasks())
     ]
-    return Split(parts, Call(f"{__name__}.finish", {"data": data}))
+    return Split(parts, jobs.FINISH(data=data))
 
 
 def score(job: Job, data: str, number: int, task: dict[str, Any]) -> dict[str, Any]:

@@ -13,8 +13,8 @@ from annotation.releases.models import Release
 from evaluation.runs.downloads import EVERYTHING, predictions_file, report_file
 from evaluation.runs.forms import ComparisonForm, ReleaseForm, RunForm
 from evaluation.runs.leaderboard import leaderboards, results_of
+from evaluation.runs.lifecycle import delete_run, start_run
 from evaluation.runs.models import Run
-from evaluation.runs.starting import delete_run, start_run
 from evaluation.scoring.settings import Settings
 from kwtweet.jobs.models import Job
 from kwtweet.web.forms import cleaned, errors_on, form_data

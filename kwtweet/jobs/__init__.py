@@ -1,1 +1,1 @@
-"""Background work on Celery. The job row is the truth; a message is only a nudge."""
+"""Background work on Celery. The job row is the truth; a message only names a row."""

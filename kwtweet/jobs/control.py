@@ -1,12 +1,8 @@
-"""Start, cancel and retry jobs.
-
-A job is a function `work(job, **arguments)`, named by its dotted path so that the web process
-never imports it. Arguments and result are JSON. It may run twice, so it must write idempotently.
-"""
+"""Start, cancel and retry jobs."""
 
 import logging
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
@@ -14,15 +10,10 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from kwtweet.errors import Conflict
-from kwtweet.jobs.models import Job, Queue
+from kwtweet.jobs.models import Job
+from kwtweet.jobs.types import Call
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Call:
-    function: str
-    arguments: Mapping[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,32 +27,38 @@ class Split:
     then: Call
 
 
+class Postponed(Exception):
+    """Raised by a job that would otherwise hold a worker while it waits. It starts again later."""
+
+    def __init__(self, seconds: float, note: str = "") -> None:
+        super().__init__(note)
+        self.seconds = seconds
+
+
 def start(
     call: Call,
     *,
     project: Model,
     title: str,
     user: Model | None = None,
-    queue: Queue = Queue.SHORT,
-    admin_only: bool = False,
     key: str = "",
 ) -> Job:
     """Queue the call. With a key that the project has used before, return that job instead."""
     fields = {
         "project": project,
         "title": title[:200],
-        "function": call.function,
+        "name": call.type.name,
         "arguments": dict(call.arguments),
         "created_by": user,
-        "queue": queue,
-        "admin_only": admin_only,
+        "queue": call.type.queue,
+        "admin_only": call.type.admin_only,
     }
     if key:
         job, is_new = Job.objects.get_or_create(project_id=project.pk, key=key, defaults=fields)
     else:
         job, is_new = Job.objects.create(**fields), True
     if is_new:
-        nudge([job])
+        enqueue([job])
     return job
 
 
@@ -75,7 +72,7 @@ def cancel(job: Job) -> None:
 def retry(job: Job) -> None:
     """Run a failed or cancelled job again, keeping the parts that were finished."""
     ended = Job.objects.filter(status__in=[Job.Status.FAILED, Job.Status.CANCELLED])
-    fresh = {"error": "", "deaths": 0, "finished_at": None}
+    fresh = {"error": "", "crashes": 0, "finished_at": None}
     if not ended.filter(pk=job.pk).update(status=Job.Status.SPLIT, **fresh):
         raise Conflict("Only a failed or cancelled job can be retried.")
     if not requeue(ended.filter(parent=job), **fresh):
@@ -91,11 +88,11 @@ def stop(pk: int, status: Job.Status, error: str = "") -> bool:
 
 
 def requeue(jobs: QuerySet[Job], **changes: Any) -> int:
-    nudge(list(jobs.only("queue")))
+    enqueue(list(jobs.only("queue")))
     return jobs.update(status=Job.Status.QUEUED, seen_at=timezone.now(), **changes)
 
 
-def nudge(jobs: Sequence[Job]) -> None:
+def enqueue(jobs: Sequence[Job]) -> None:
     """Tell the workers, once the rows are committed."""
     if jobs:
         transaction.on_commit(lambda: _publish(jobs))
@@ -104,10 +101,10 @@ def nudge(jobs: Sequence[Job]) -> None:
 def _publish(jobs: Sequence[Job]) -> None:
     from kombu.exceptions import KombuError
 
-    from kwtweet.celery import run_job
+    from kwtweet.celery import RUN_JOB, app
 
     try:
         for job in jobs:
-            run_job.apply_async([job.pk], queue=job.queue, retry=False)
+            app.send_task(RUN_JOB, [job.pk], queue=job.queue, retry=False, ignore_result=True)
     except (KombuError, OSError) as error:
         logger.warning("The broker is not answering; jobs will start when it is back: %s", error)

@@ -15,8 +15,9 @@ from django.db.models.functions import Cast, Concat, Left
 from django.utils import timezone
 
 from kwtweet import __version__
-from kwtweet.jobs.control import Call, start
+from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job, JobFile
+from kwtweet.jobs.types import Call
 from kwtweet.signature import data_hash
 
 KEPT = 100  # finished results in a project
@@ -53,7 +54,7 @@ def latest(work: Work, *, rest: timedelta = timedelta(0), may_start: bool = True
     """
     project, call = work.project, work.call
     # The version: an upgrade may change the figures, or their shape.
-    kind = f"{_PREFIX}{data_hash([call.function, dict(call.arguments), __version__])}:"
+    kind = f"{_PREFIX}{data_hash([call.type.name, dict(call.arguments), __version__])}:"
     jobs = _results(project, kind)
     found = list(jobs)
     done = next((job for job in found if job.is_done), None)
@@ -98,7 +99,7 @@ def outdate(project: Model) -> None:
     _results(project).update(key=Concat(kind, Cast("pk", CharField())))
 
 
-def forget(project: Model, posts: Iterable[int] = ()) -> None:
+def forget(project: Model) -> None:
     """When a post's text is removed: any of these results may quote it."""
     _delete(_results(project).values_list("pk", flat=True))
 

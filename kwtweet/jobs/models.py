@@ -3,14 +3,16 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from kwtweet.jobs import types
+
 
 class Stopped(Exception):
     """The job was cancelled or handed to another worker, so this attempt should end."""
 
 
 class Queue(models.TextChoices):
-    SHORT = "short"
-    LONG = "long"
+    SHORT = types.SHORT
+    LONG = types.LONG
 
 
 class Job(models.Model):
@@ -27,7 +29,7 @@ class Job(models.Model):
     project = models.ForeignKey("projects.Project", models.CASCADE, related_name="jobs")
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")
     title = models.CharField(max_length=200)
-    function = models.CharField(max_length=200)
+    name = models.CharField(max_length=200, help_text="That of its JobType.")
     arguments = models.JSONField(default=dict)
     queue = models.CharField(max_length=10, choices=Queue, default=Queue.SHORT)
     key = models.CharField(max_length=200, blank=True, help_text="Work with one key is done once.")
@@ -36,7 +38,7 @@ class Job(models.Model):
 
     status = models.CharField(max_length=10, choices=Status, default=Status.QUEUED, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
-    deaths = models.PositiveIntegerField(default=0, help_text="Workers that vanished running it.")
+    crashes = models.PositiveIntegerField(default=0, help_text="Workers that died running it.")
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0, help_text="0 while it is not known.")
     note = models.CharField(max_length=200, blank=True)
@@ -44,7 +46,7 @@ class Job(models.Model):
     error = models.TextField(blank=True)
 
     created_at = models.DateTimeField(default=timezone.now)
-    seen_at = models.DateTimeField(default=timezone.now, help_text="Last nudge or heartbeat.")
+    seen_at = models.DateTimeField(default=timezone.now, help_text="Last message or heartbeat.")
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 

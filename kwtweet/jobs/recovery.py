@@ -2,19 +2,16 @@
 
 import logging
 import time
-from datetime import timedelta
 
-from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
 from kwtweet.jobs.control import requeue
 from kwtweet.jobs.models import Job
-from kwtweet.jobs.running import HEARTBEAT, fail
+from kwtweet.jobs.running import HEARTBEAT, SILENCE, fail
 
-SILENCE = timedelta(seconds=settings.JOB_SILENCE_SECONDS)
-MAX_DEATHS = 3
+MAX_CRASHES = 3
 
 logger = logging.getLogger(__name__)
 
@@ -24,11 +21,11 @@ def recover() -> None:
     if not silent.filter(status__in=[Job.Status.QUEUED, Job.Status.RUNNING]).exists():
         return
     orphans = silent.filter(status=Job.Status.RUNNING)
-    for job in orphans.filter(deaths__gte=MAX_DEATHS - 1):
-        fail(job, f"The worker stopped {MAX_DEATHS} times during this job. It may lack memory.")
+    for job in orphans.filter(crashes__gte=MAX_CRASHES - 1):
+        fail(job, f"The worker stopped {MAX_CRASHES} times during this job. It may lack memory.")
     with transaction.atomic():
         requeue(silent.filter(status=Job.Status.QUEUED))
-        requeue(orphans, deaths=F("deaths") + 1)
+        requeue(orphans, crashes=F("crashes") + 1)
 
 
 @transaction.atomic

@@ -12,13 +12,14 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import F
 from django.db.models.functions import Coalesce
 from django.utils import timezone
-from django.utils.module_loading import import_string
 
 from kwtweet.errors import KWTweetError
-from kwtweet.jobs.control import Split, nudge, requeue, stop
+from kwtweet.jobs.control import Postponed, Split, enqueue, requeue, stop
 from kwtweet.jobs.models import Job, Stopped
+from kwtweet.jobs.types import function_of
 
-HEARTBEAT = timedelta(seconds=settings.JOB_SILENCE_SECONDS / 12)
+SILENCE = timedelta(seconds=settings.JOB_SILENCE_SECONDS)
+HEARTBEAT = SILENCE / 12
 
 logger = logging.getLogger(__name__)
 
@@ -30,13 +31,17 @@ def execute(pk: int) -> None:
         return
     try:
         with _heartbeat(job):
-            outcome = import_string(job.function)(job, **job.arguments)
+            outcome = function_of(job.name)(job, **job.arguments)
         if isinstance(outcome, Split):
             _split(job, outcome)
         else:
             _finish(job, outcome)
     except Stopped:
         pass
+    except Postponed as wait:
+        # Recovery sends a queued job again once it has been silent for long enough.
+        seen_at = timezone.now() + timedelta(seconds=wait.seconds) - SILENCE
+        job.this_attempt().update(status=Job.Status.QUEUED, note=str(wait)[:200], seen_at=seen_at)
     except KWTweetError as error:
         fail(job, str(error))
     except Exception as error:
@@ -70,7 +75,7 @@ def _claim(pk: int) -> Job | None:
 def _split(job: Job, split: Split) -> None:
     if not job.this_attempt().update(
         status=Job.Status.SPLIT,
-        function=split.then.function,
+        name=split.then.type.name,
         arguments=split.then.arguments,
         done=0,
         total=len(split.parts),
@@ -83,12 +88,12 @@ def _split(job: Job, split: Split) -> None:
             parent=job,
             title=job.title,
             queue=job.queue,
-            function=part.function,
+            name=part.type.name,
             arguments=part.arguments,
         )
         for part in split.parts
     ]
-    nudge(Job.objects.bulk_create(parts))
+    enqueue(Job.objects.bulk_create(parts))
     _resume_when_ready(job.pk)
 
 

@@ -1,1 +1,1 @@
-"""Running the site on one machine: `serve`, `worker`, migrations and backups."""
+"""Running the site on one machine: workers, migrations and backups."""

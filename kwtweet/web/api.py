@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from kwtweet.errors import KWTweetError
+from kwtweet.web.forms import ListField
 
 # A subclass stands before its base.
 _JSON_TYPES: dict[type[forms.Field], Any] = {
@@ -36,23 +37,34 @@ class FormSerializer(serializers.Serializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         initial = {name: field.initial for name, field in self.form.base_fields.items()}
-        form = self.form(initial | attrs)
+        form = self.form(initial | attrs, attrs)  # type: ignore[arg-type]
         if not form.is_valid():
             raise serializers.ValidationError(form.errors)  # type: ignore[arg-type]
         return form.cleaned_data
 
 
+class _ListOrLine(serializers.ListField):
+    child = serializers.CharField(allow_blank=True)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
 def _mirror(field: forms.Field) -> serializers.Field:
-    options = {
+    options: dict[str, Any] = {
         "required": field.required and field.initial is None,
-        "help_text": field.help_text or None,
+        "help_text": f"{field.label or ''}. {field.help_text}".lstrip(". ").strip(),
     }
+    if isinstance(field, ListField):
+        return _ListOrLine(**options)
+    if isinstance(field, forms.FileField):
+        return serializers.FileField(**options)
     if isinstance(field, forms.ChoiceField):
         return serializers.ChoiceField([str(value) for value, _ in field.choices], **options)  # type: ignore
     for kind, mirror in _JSON_TYPES.items():
         if isinstance(field, kind):
             return mirror(**options)
-    return serializers.CharField(allow_blank=not field.required, **options)  # type: ignore[arg-type]
+    return serializers.CharField(allow_blank=not field.required, trim_whitespace=False, **options)
 
 
 class KeywordList(serializers.ListField):

@@ -6,6 +6,7 @@ import math
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils.translation import ngettext
 from rest_framework.throttling import SimpleRateThrottle
 
 from kwtweet.errors import KWTweetError
@@ -31,7 +32,12 @@ class Limit(SimpleRateThrottle):
     def spend(self) -> None:
         if not self.allow_request(None, None):  # type: ignore[arg-type]
             minutes = math.ceil((self.history[-1] + self.duration - self.now) / 60)
-            raise TooManyTries(f"Please wait {minutes} minute{'s' * (minutes != 1)} and try again.")
+            message = ngettext(
+                "Please wait %(minutes)d minute and try again.",
+                "Please wait %(minutes)d minutes and try again.",
+                minutes,
+            )
+            raise TooManyTries(message % {"minutes": minutes})
 
     def refund(self) -> None:
         """Take the latest use back: a try that turned out to be honest does not count."""

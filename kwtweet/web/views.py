@@ -7,9 +7,8 @@ from django.db import OperationalError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views import defaults
-
-_HEADINGS = {403: "Not allowed", 404: "Not found", 429: "Too many tries"}
 
 
 @login_not_required
@@ -22,19 +21,20 @@ def health(request: HttpRequest) -> HttpResponse:
 def error_page(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
-    context = {"heading": _HEADINGS.get(status, "That did not work"), "message": message}
+    headings = {403: _("Not allowed"), 404: _("Not found"), 429: _("Too many tries")}
+    context = {"heading": headings.get(status, _("That did not work")), "message": message}
     return render(request, "error.html", context, status=status)
 
 
 def unavailable(request: HttpRequest) -> HttpResponse:
-    message = (
+    message = _(
         "Nothing was saved: the database is not answering, or its disk is full. "
         "Try again in a moment, or tell whoever runs this site."
     )
     if request.path.startswith("/api/"):
         return error_page(request, 503, message)
     # Drawn without the request, since finding its user would need the database.
-    context = {"heading": "The database is not available", "message": message}
+    context = {"heading": _("The database is not available"), "message": message}
     return HttpResponse(render_to_string("error.html", context), status=503)
 
 
@@ -55,11 +55,11 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return error_page(request, 404, "There is nothing at this address.")
+    return error_page(request, 404, _("There is nothing at this address."))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    message = (
+    message = _(
         "This form has expired, or cookies are blocked. Go back, reload the page and try again. "
         "If you run this site behind a tunnel or proxy, start it with --public-url."
     )

@@ -89,9 +89,9 @@ def test_every_task_delivered_twice_to_two_workers(cluster):
     with cluster.connect() as holder:
         run = cluster.run_until_midway(holder)
         cluster.site.python(
-            "from kwtweet.jobs.control import nudge\n"
+            "from kwtweet.jobs.control import enqueue\n"
             "from kwtweet.jobs.models import Job\n"
-            "nudge(list(Job.objects.all()) * 2)"
+            "enqueue(list(Job.objects.all()) * 2)"
         )
     assert cluster.outcome(run) == cluster.expected
     second.kill()

@@ -10,11 +10,13 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from tests.support.site import Site
+from tests.support.site import Site, wait_until
 
 FIXTURES = sorted(Path(__file__).with_name("databases").glob("*.sqlite3.gz"))
 # Bookkeeping that an upgrade is free to change.
 NOT_USERS_DATA = ("sqlite_", "django_migrations", "django_content_type", "auth_", "kwtweet_cache")
+# Columns that a migration turns into others. A test below says into what.
+RESHAPED = {"jobs_job.function", "jobs_job.deaths"}
 
 
 def contents(path, like=None):
@@ -23,7 +25,14 @@ def contents(path, like=None):
         if like is None:
             tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             like = {
-                (name, tuple(row[1] for row in database.execute(f"PRAGMA table_info({name})")))
+                (
+                    name,
+                    tuple(
+                        row[1]
+                        for row in database.execute(f"PRAGMA table_info({name})")
+                        if f"{name}.{row[1]}" not in RESHAPED
+                    ),
+                )
                 for (name,) in tables.fetchall()
                 if not name.startswith(NOT_USERS_DATA)
             }
@@ -83,3 +92,21 @@ def test_a_backup_moves_an_installation_to_postgres_and_back(tmp_path, stored, p
         assert "Stop the site" in site.run("restore", stored, check=False).stderr
     site.run("restore", stored)
     assert "Nobody has" in site.run("users", "token", "annotator0@example.org", check=False).stderr
+
+
+def test_jobs_that_an_earlier_version_left_unfinished_go_on(site):
+    """Version 0.1.0 finished an import there, and queued a gold import, a sample and a run."""
+    site.home.mkdir()
+    stored = Path(__file__).with_name("unfinished-jobs-0.1.0.sqlite3.gz").read_bytes()
+    (site.home / "kwtweet.sqlite3").write_bytes(gzip.decompress(stored))
+    token = site.run("users", "token", "admin@example.org").stdout.strip()
+    with site.start().api("harbour", token) as api:
+
+        def ended():
+            statuses = [job["status"] for job in api.get("jobs/").json()["results"]]
+            return not {"queued", "running"} & set(statuses) and statuses
+
+        assert wait_until(ended, "the jobs") == ["done"] * 4
+        assert api.get("posts/jobs/1/").json()["result"]["imported"] == 6
+        assert api.get("releases/jobs/2/").json()["result"]["imported"] == 1
+        assert api.get("runs/1/").json()["results"][0]["method"] == "hashtags"

@@ -1,8 +1,7 @@
 import pytest
-from django.utils.module_loading import import_string
 
 from annotation.campaign.checks import add_check
-from annotation.demo.loading import load_demo
+from annotation.demo.loading import demo_steps, load_demo
 from annotation.projects.invitations import invite
 from annotation.projects.log import record_command
 from annotation.releases.freezing import create_release
@@ -10,7 +9,7 @@ from annotation.review import decisions
 from annotation.tagging import guidelines
 from annotation.tagging.answers import save_answer
 from annotation.tagging.models import Answer
-from evaluation.runs.starting import start_run
+from evaluation.runs.lifecycle import start_run
 from evaluation.scoring.settings import Settings
 from tests.support.rows import accept_guidelines, add_person
 
@@ -18,12 +17,11 @@ ROWS = 8
 
 
 @pytest.fixture
-def busy_project(db, settings, run_jobs):
+def busy_project(db, run_jobs):
     """Builds the demo with several rows of everything, and `mark` in all that users type."""
 
     def build(mark):
-        hooks, settings.DEMO_HOOKS = settings.DEMO_HOOKS, []
-        project = load_demo()
+        project = load_demo(steps=[])
         project.name = f"Demo {mark}"
         project.save()
         for post in project.posts.all():
@@ -48,8 +46,8 @@ def busy_project(db, settings, run_jobs):
             decisions.finish(admin, post)
             release = create_release(project, f"v{number}", description=mark)
             start_run(release, Settings(["hashtags"]), admin.user)
-        for hook in hooks:
-            import_string(hook)(project)
+        for step in demo_steps:
+            step(project)
         run_jobs()
         return admin
 

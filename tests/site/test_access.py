@@ -22,13 +22,13 @@ METHODS = ("get", "post", "patch", "delete")
 # Written out here, so that opening a URL to more people takes a change to this test.
 FOR_ANYONE = {
     "health", "api-reference", "openapi", "accounts:setup", "accounts:sign-in", "accounts:sign-out",
-    "accounts:reset", "accounts:reset-confirm", "projects:join", "releases:public",
+    "accounts:reset", "accounts:reset-confirm", "joining:join", "releases:public",
     "releases:public-download",
 }  # fmt: skip
 FOR_ANY_ACCOUNT = {
     "accounts:account", "accounts:password", "accounts:create-token", "accounts:revoke-token",
     "accounts:api-tokens", "accounts:api-revoke-token", "projects:list", "projects:new",
-    "projects:delete-account", "tagging:my-answers", "campaign:api-projects",
+    "joining:delete-account", "tagging:my-answers", "campaign:api-projects",
 }  # fmt: skip
 FOR_MEMBERS = {"projects:home", "tagging:guidelines"}
 FOR_MEMBERS_TO_READ = {

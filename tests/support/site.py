@@ -78,10 +78,9 @@ class Site:
     def load_demo(self):
         """The demo's posts, answers and release, with none of its jobs."""
         self.python(
-            "from django.conf import settings\n"
             "from annotation.demo.loading import load_demo\n"
-            "del settings.DEMO_HOOKS[1:]\n"
-            "load_demo().jobs.all().delete()"
+            "from annotation.releases.demo import add_release\n"
+            "load_demo([add_release]).jobs.all().delete()"
         )
 
     def start(self, *arguments):

@@ -4,7 +4,8 @@ import time
 from pathlib import Path
 
 from kwtweet.errors import InputError
-from kwtweet.jobs.control import Call, Split
+from kwtweet.jobs.control import Postponed, Split
+from tests.support.jobs import JOBS
 
 
 def square(job, number):
@@ -30,9 +31,15 @@ def divide_by_zero(job):
 
 
 def spread(job, calls):
-    parts = [Call(f"{__name__}.{name}", arguments) for name, arguments in calls]
-    return Split(parts, then=Call(f"{__name__}.gather"))
+    parts = [JOBS[name](**arguments) for name, arguments in calls]
+    return Split(parts, then=JOBS["gather"]())
 
 
 def gather(job):
     return [part.result for part in job.parts.order_by("pk")]
+
+
+def postpones(job, seconds):
+    if job.attempts == 1:
+        raise Postponed(seconds, "Waiting for the network")
+    return "found"

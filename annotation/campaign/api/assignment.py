@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from annotation.campaign import checks, pool
 from annotation.campaign.forms import CheckForm, GroupsForm, SampleForm
 from annotation.projects.access import ProjectAPIView
-from annotation.projects.jobs import JobSerializer
+from annotation.projects.job_views import JobSerializer
 from annotation.tagging.models import CheckPost
 from kwtweet.web.api import FormSerializer, KeywordList
 

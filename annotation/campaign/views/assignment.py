@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.campaign import checks, pool
+from annotation.campaign import checks, jobs, pool
 from annotation.campaign.forms import CheckForm, GroupsForm, SampleForm, VolunteersForm
 from annotation.campaign.progress import by_group
 from annotation.corpus.models import Post
@@ -27,7 +27,7 @@ def method(request: MemberRequest, project: Project) -> HttpResponse:
     what_if = VolunteersForm(request.GET)
     context = {
         "form": form,
-        "job": pool.latest_job(project, pool.GROUPING),
+        "job": pool.latest_job(project, jobs.GROUP),
         "groups": by_group(project) if project.groups else [],
         "workload": workload(project, **what_if.cleaned_data if what_if.is_valid() else {}),
     }
@@ -36,7 +36,7 @@ def method(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(ADMINS)
 def sample(request: MemberRequest, project: Project) -> HttpResponse:
-    job = pool.latest_job(project, pool.SAMPLING)
+    job = pool.latest_job(project, jobs.SAMPLE)
     form = SampleForm(form_data(request), initial=job.arguments if job else None)
     if form.is_valid():
         pool.start_sampling(request.member, **form.cleaned_data)

@@ -1,34 +1,44 @@
 """What a user can say about a file that does not speak for itself."""
 
 import codecs
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Self
 from zoneinfo import ZoneInfo
 
 from annotation.corpus.readers.columns import FIELDS
-from kwtweet.errors import InputError, unknown
+from kwtweet.errors import InputError
+from kwtweet.options import Options, option, refuse_unknown
 
-DATE_ORDERS = ("day-first", "month-first")
+_NEXT_COLUMN = re.compile(r",\s*(?=\w+\s*=)")
 
 
 @dataclass(frozen=True)
-class ReadOptions:
-    # Field → column name or number. An empty name leaves the field out.
-    columns: Mapping[str, str] = field(default_factory=dict)
-    encoding: str = ""
-    date_order: str = ""
-    timezone: str = ""  # of times that name none
-    keyword_separator: str = ""
-    annotator: str = ""  # of answers that name none
-    no_header: bool = False
-    plain_text: bool = False
+class ReadOptions(Options):
+    # Field → column. An empty name leaves the field out.
+    columns: Mapping[str, str] = option(
+        {}, "Columns", "If not detected, by name or number: text=Tweet, keywords=3",
+        name="column", metavar="FIELD=NAME",
+    )  # fmt: skip
+    date_order: str = option(
+        "", "Order of dates", "How to read 1/2/2024.",
+        choices={"": "Automatic", "day-first": "Day first", "month-first": "Month first"},
+    )  # fmt: skip
+    timezone: str = option(
+        "", "Time zone", "Of times that name none, such as Europe/Lisbon. Default: UTC."
+    )
+    encoding: str = option("", "Encoding", "Such as cp1251. Default: detected.")
+    annotator: str = option("", "Annotator's name", "For rows that name none.")
+    keyword_separator: str = option("", "Keyword separator", "Default: detected.", is_trimmed=False)
+    no_header: bool = option(False, "The first row is data")
+    plain_text: bool = option(False, "Each line is one post")
 
     def __post_init__(self) -> None:
-        for name in self.columns:
-            if name not in FIELDS:
-                raise InputError(unknown("field", name, FIELDS))
-        if self.date_order and self.date_order not in DATE_ORDERS:
-            raise InputError(unknown("date order", self.date_order, DATE_ORDERS))
+        super().__post_init__()
+        if not isinstance(self.columns, Mapping):
+            object.__setattr__(self, "columns", _typed_columns(self.columns))
+        refuse_unknown(self.columns, FIELDS)
         try:
             codecs.decode(b"", self.encoding or "utf-8") + ""
         except (LookupError, TypeError, ValueError):
@@ -40,3 +50,24 @@ class ReadOptions:
             raise InputError(
                 f"Unknown time zone {self.timezone!r}. Try one like Europe/Lisbon."
             ) from None
+
+    def ignoring(self, *fields: str) -> Self:
+        """A bad or ambiguous cell in a column that is not used must not cost its row."""
+        return replace(self, columns={**dict.fromkeys(fields, ""), **self.columns})
+
+
+def _typed_columns(lines: Iterable[str]) -> dict[str, str]:
+    chosen = {}
+    for choice in (choice for line in lines for choice in _NEXT_COLUMN.split(line.rstrip(", "))):
+        field, equals, name = choice.partition("=")
+        if not equals:
+            raise InputError(f"--column takes FIELD=NAME, such as text={choice}.")
+        chosen[field.strip().lower()] = name.strip()
+    return chosen
+
+
+# What each kind of file can be told.
+FOR_POSTS = ReadOptions.all(but=["annotator", "keyword_separator"])
+FOR_ANSWERS = ReadOptions.all(but=["plain_text"])
+FOR_GOLD = ReadOptions.all(but=["annotator", "plain_text"])
+FOR_LABELS = ReadOptions.all(but=["annotator", "keyword_separator", "plain_text"])

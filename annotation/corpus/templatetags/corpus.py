@@ -3,11 +3,14 @@ import re
 from django import template
 
 from annotation.corpus.collectors import NETWORKS
-from annotation.corpus.forms import COLUMN_LABELS, ImportForm
+from annotation.corpus.import_forms import COLUMN_LABELS
+from annotation.corpus.importing import Mode
+from annotation.corpus.readers import ReadOptions
 from annotation.corpus.readers.reading import LEFT_OUT
 
 register = template.Library()
 
+_LABELS = {option.name: option.label for option in (*ReadOptions.all(), *Mode.all())}
 _OPTION = re.compile(r"--column (\w+)=(NAME)?|--([a-z-]+)(?: day-first or month-first)?")
 
 
@@ -20,8 +23,8 @@ def without_options(message: str) -> str:
             menu = f"the “{COLUMN_LABELS[option[1]]}” menu"
             return menu if option[2] else f"“Leave out” in {menu}"
         name = (option[3] or "").replace("-", "_")
-        if field := ImportForm.base_fields.get(name):
-            return f"the setting “{field.label or name.capitalize()}”"
+        if name in _LABELS:
+            return f"the setting “{_LABELS[name]}”"
         return option[0]
 
     return _OPTION.sub(setting, message)

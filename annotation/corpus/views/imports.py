@@ -7,15 +7,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from annotation.corpus import transfers
+from annotation.corpus import jobs, transfers
 from annotation.corpus.files import find_file, source_of
-from annotation.corpus.forms import ImportForm, UploadForm
+from annotation.corpus.import_forms import ImportForm, UploadForm
 from annotation.corpus.readers.rows import Layout
 from annotation.projects.access import ADMINS, MemberRequest, project_page
+from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
 from kwtweet.jobs.models import Job
 from kwtweet.tables import TableFormat, table_bytes
-from kwtweet.web.forms import errors_on, form_data
+from kwtweet.web.forms import errors_on, fields_of, form_data
 from kwtweet.web.pages import download
 
 PREVIEWED = 8
@@ -29,28 +30,40 @@ def upload(request: MemberRequest, project: Project) -> HttpResponse:
         with errors_on(form):
             stored = transfers.keep_upload(project, form.cleaned_data["file"])
             return redirect(_preview_url(project, stored.pk, form.cleaned_data["what"]))
-    earlier = transfers.jobs_running(request.member, transfers.import_job)[:10]
+    earlier = jobs_of(request.member, *jobs.IMPORTS)[:10]
     return render(request, "corpus/upload.html", {"form": form, "earlier": earlier})
 
 
 @project_page(ADMINS)
 def preview(request: MemberRequest, project: Project, upload: int) -> HttpResponse:
     stored = find_file(project, upload)
-    what = transfers.ANSWERS if transfers.ANSWERS in request.GET else transfers.POSTS
-    form = ImportForm(request.POST, what)
+    table = transfers.table_named(*request.GET)
+    form = ImportForm(request.POST, table)
     records: list[Any] = []
     reading = None
     if form.is_valid():
         with errors_on(form):
-            reading = transfers.READERS[what](source_of(stored), form.options())
+            reading = table.read(source_of(stored), form.options())
             records = list(islice(reading, PREVIEWED))
             if "import" in request.POST:
                 job = transfers.start_import(
-                    request.member, stored, what, form.options(), form.mode()
+                    request.member,
+                    stored,
+                    table,
+                    form.options(),
+                    table.mode.build(form.cleaned_data),
                 )
                 return redirect("corpus:import-job", project.slug, job.pk)
     form.offer_columns(reading.layout if reading else Layout())
-    context = {"stored": stored, "what": what, "form": form, "reading": reading, "records": records}
+    context = {
+        "stored": stored,
+        "what": table.name,
+        "form": form,
+        "reading": reading,
+        "records": records,
+        "reading_fields": fields_of(form, table.reading),
+        "mode_fields": fields_of(form, table.mode),
+    }
     return render(request, "corpus/preview.html", context)
 
 
@@ -78,7 +91,7 @@ def rejected_rows(request: MemberRequest, project: Project, job: int) -> HttpRes
 
 
 def _import_job(request: MemberRequest, pk: int) -> Job:
-    return get_object_or_404(transfers.jobs_running(request.member, transfers.import_job), pk=pk)
+    return get_object_or_404(jobs_of(request.member, *jobs.IMPORTS), pk=pk)
 
 
 def _problems(job: Job) -> list[dict[str, Any]]:

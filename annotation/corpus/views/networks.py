@@ -3,10 +3,11 @@
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from annotation.corpus import collecting, hydrating, transfers
+from annotation.corpus import collecting, hydrating, jobs, transfers
 from annotation.corpus.collectors import configured_networks
 from annotation.corpus.forms import CollectForm, HydrateForm
 from annotation.projects.access import ADMINS, MemberRequest, project_page
+from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
 from kwtweet.tables import TableFormat, table_bytes
 from kwtweet.web.forms import cleaned, errors_on, form_data
@@ -58,7 +59,7 @@ def hydrate(request: MemberRequest, project: Project) -> HttpResponse:
         )
     context = {
         "offers": offers,
-        "job": transfers.jobs_running(request.member, hydrating.hydration_job).first(),
+        "job": jobs_of(request.member, jobs.HYDRATE).first(),
         "page": paginate(request, hydrating.missing(project).select_related("post")),
     }
     return render(request, "corpus/hydrate.html", context)

@@ -4,20 +4,19 @@ from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotation.corpus import transfers
+from annotation.corpus import jobs, transfers
 from annotation.corpus.files import GONE
 from annotation.corpus.forms import (
-    AnswerExportForm,
     ExportForm,
     PostExportForm,
     RemoveForm,
     SearchForm,
 )
-from annotation.corpus.removal import posts_named, remove_texts
+from annotation.corpus.removal import posts_named, releases_holding, remove_texts
 from annotation.corpus.search import find_posts
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
+from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
-from annotation.releases.gold import releases_holding
 from kwtweet.jobs.models import Job
 from kwtweet.web.forms import cleaned, errors_on, form_data
 from kwtweet.web.pages import paginate
@@ -37,16 +36,13 @@ def post_list(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(RESEARCHERS)
 def export_posts(request: MemberRequest, project: Project) -> HttpResponseBase:
-    return _export(request, transfers.POSTS, PostExportForm(request.GET))
+    return export_table(request, transfers.POSTS, PostExportForm(request.GET))
 
 
-@project_page(ADMINS)
-def export_answers(request: MemberRequest, project: Project) -> HttpResponseBase:
-    return _export(request, transfers.ANSWERS, AnswerExportForm(request.GET))
-
-
-def _export(request: MemberRequest, what: str, form: ExportForm) -> HttpResponseBase:
-    outcome = transfers.export(request.member, what, **cleaned(form))
+def export_table(
+    request: MemberRequest, table: transfers.Table, form: ExportForm
+) -> HttpResponseBase:
+    outcome = transfers.export(request.member, table, **cleaned(form))
     if isinstance(outcome, Job):
         return redirect("corpus:export-job", request.member.project.slug, outcome.pk)
     return outcome
@@ -54,15 +50,15 @@ def _export(request: MemberRequest, what: str, form: ExportForm) -> HttpResponse
 
 @project_page(RESEARCHERS)
 def export_job(request: MemberRequest, project: Project, job: int) -> HttpResponse:
-    found = get_object_or_404(transfers.jobs_running(request.member, transfers.export_job), pk=job)
+    found = get_object_or_404(jobs_of(request.member, *jobs.EXPORTS), pk=job)
     stored = found.is_done and project.stored_files.filter(pk=found.result["file"]).first()
     return render(request, "corpus/export.html", {"job": found, "stored": stored, "gone": GONE})
 
 
 @project_page(RESEARCHERS)
 def exported_file(request: MemberRequest, project: Project, job: int) -> HttpResponseBase:
-    jobs = transfers.jobs_running(request.member, transfers.export_job)
-    return transfers.exported_file(get_object_or_404(jobs, pk=job))
+    exports = jobs_of(request.member, *jobs.EXPORTS)
+    return transfers.exported_file(get_object_or_404(exports, pk=job))
 
 
 @project_page(ADMINS)
@@ -78,6 +74,6 @@ def remove(request: MemberRequest, project: Project) -> HttpResponse:
     context = {
         "form": form,
         "removed": len(removed),
-        "releases": releases_holding(project, removed) if removed else [],
+        "releases": releases_holding(project, removed),
     }
     return render(request, "corpus/remove.html", context)

@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
-from annotation.projects.jobs import jobs_of
+from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
 from annotation.projects.results import prepared_download
-from annotation.releases import exporting, uploads
+from annotation.releases import exporting, jobs, uploads
 from annotation.releases.forms import ArchiveForm, ExportForm, GoldForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import ImportedGold
@@ -42,7 +42,7 @@ def upload(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(ADMINS)
 def imported(request: MemberRequest, project: Project, job: int) -> HttpResponse:
-    found = get_object_or_404(project.jobs, pk=job, function=uploads.IMPORT_JOB)
+    found = get_object_or_404(jobs_of(request.member, jobs.IMPORT_GOLD), pk=job)
     problems = found.result["rejected"] + found.result["conflicts"] if found.result else []
     context = {"job": found, "page": paginate(request, problems)}
     return render(request, "releases/imported.html", context)
@@ -64,6 +64,6 @@ def verify(request: MemberRequest, project: Project, job: int | None = None) -> 
         with errors_on(form):
             started = uploads.start_verifying(request.member, **form.cleaned_data)
             return redirect("releases:verified", project.slug, started.pk)
-    jobs = jobs_of(request.member).filter(function=uploads.VERIFY_JOB)
-    context = {"form": form, "job": job and get_object_or_404(jobs, pk=job)}
+    checks = jobs_of(request.member, jobs.VERIFY)
+    context = {"form": form, "job": job and get_object_or_404(checks, pk=job)}
     return render(request, "releases/verify.html", context)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.projects.results import prepared_download, render_latest
-from annotation.releases import exporting, freezing
+from annotation.releases import exporting, freezing, jobs
 from annotation.releases.archive.contents import About
 from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
@@ -58,7 +58,7 @@ def new_release(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(ADMINS)
 def making(request: MemberRequest, project: Project, job: int) -> HttpResponse:
-    found = get_object_or_404(project.jobs, pk=job, function=freezing.JOB)
+    found = get_object_or_404(project.jobs, pk=job, name=jobs.CREATE.name)
     if found.is_done:
         return redirect("releases:release", project.slug, found.result["release"])
     return render(request, "releases/making.html", {"job": found})

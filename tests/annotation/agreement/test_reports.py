@@ -143,7 +143,7 @@ def test_the_table_downloads_until_a_text_is_removed(researcher, posts, client_o
     assert rows[0] == ["id", "raters", "case", "keyword", "not_keyword"]
     assert ["1", "3", "'=north", "1", "2"] in rows
     assert {row[0] for row in rows[1:]} == {"1", "2"}
-    forget(researcher.project, [posts[0].pk])
+    forget(researcher.project)
     assert client.get(link).status_code == 404
 
 

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from annotation.corpus import removal
 from annotation.corpus.files import keep_file
 from annotation.corpus.hydrating import due
 from annotation.corpus.models import FileChunk, Post
@@ -20,8 +21,8 @@ def hook(project, posts):
     HOOKED.extend(posts)
 
 
-def test_a_removed_text_never_comes_back(project, annotator, command, write, settings):
-    settings.TEXT_REMOVAL_HOOKS = [f"{__name__}.hook"]
+def test_a_removed_text_never_comes_back(project, annotator, command, write, monkeypatch):
+    monkeypatch.setattr(removal, "on_removal", [*removal.on_removal, hook])
     post, other = add_posts(project, [SECRET, "Tram"], network="x")
     add_answers(post, ["regret"])
     Lease.objects.create(post=post, member=annotator)

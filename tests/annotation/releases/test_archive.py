@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 from annotation.agreement.measures import agreement
 from annotation.corpus.readers import Source, read_gold
 from annotation.corpus.readers.records import AnswerRecord, GoldSet, KeywordRecord, PostRecord
+from annotation.corpus.removal import releases_holding
 from annotation.projects.catalogue import create_project
 from annotation.projects.members import delete_account
 from annotation.releases.archive.checksums import verify
 from annotation.releases.draft import warnings
 from annotation.releases.exporting import private_archive
 from annotation.releases.freezing import create_release
-from annotation.releases.gold import release_gold, releases_holding
+from annotation.releases.gold import release_gold
 from annotation.releases.importing import store_gold
 from annotation.releases.rule import Rule
 from annotation.review import decisions

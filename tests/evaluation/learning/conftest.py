@@ -9,7 +9,7 @@ from tests.support.demo_gold import demo_gold
 
 @pytest.fixture(autouse=True)
 def short_training(monkeypatch):
-    monkeypatch.setattr(network, "MEMBERS", 1)
+    monkeypatch.setattr(network, "ENSEMBLE_SIZE", 1)
     monkeypatch.setattr(network, "FEWEST_STEPS", 20)
     monkeypatch.setattr(network, "MOST_STEPS", 20)
 

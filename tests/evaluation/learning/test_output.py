@@ -2,11 +2,10 @@ import csv
 import io
 
 import pytest
-from django.conf import settings
-from django.utils.module_loading import import_string
 
 from annotation.corpus.models import Post
 from annotation.corpus.readers import Source, read_answers, read_gold
+from annotation.corpus.removal import remove_texts
 from annotation.releases.gold import project_gold
 from annotation.tagging.models import Answer
 from evaluation.extractors.learned.model import Model
@@ -75,8 +74,7 @@ def test_removing_a_text_removes_its_keywords_and_the_exports(project, model, ru
     run_jobs()
     latest(output.export_work(model, TableFormat.CSV, researcher))
     run_jobs()
-    for hook in settings.TEXT_REMOVAL_HOOKS:
-        import_string(hook)(project, [secret.pk])
+    remove_texts(project, [secret.pk])
     assert list(applied(model)) == ["Open ferry"]
     assert not JobFile.objects.exists()
 

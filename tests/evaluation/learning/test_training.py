@@ -5,8 +5,9 @@ import pytest
 from annotation.demo.loading import load_demo
 from annotation.releases.freezing import create_release
 from annotation.releases.importing import store_gold
-from evaluation.learning.catalogue import model_file, queue_demo_model, remove, start_training
+from evaluation.learning.catalogue import model_file, remove, start_training
 from evaluation.learning.curve import join_folds
+from evaluation.learning.demo import queue_demo_model
 from kwtweet.errors import InputError
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.running import execute

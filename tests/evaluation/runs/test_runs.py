@@ -13,8 +13,8 @@ from annotation.demo.loading import load_demo
 from annotation.releases.freezing import create_release
 from annotation.releases.importing import store_gold
 from evaluation.runs import predictions
+from evaluation.runs.lifecycle import start_run
 from evaluation.runs.models import Prediction, Run
-from evaluation.runs.starting import start_run
 from evaluation.scoring.paragraph import methods_paragraph
 from evaluation.scoring.settings import Settings
 from kwtweet import api

@@ -1,17 +1,22 @@
+from datetime import timedelta
+from importlib import import_module
+
 import pytest
 from django.db.models import F
 
 from kwtweet.errors import Conflict
 from kwtweet.jobs import control
 from kwtweet.jobs.models import Job, Stopped
-from kwtweet.jobs.recovery import MAX_DEATHS, SILENCE, recover
+from kwtweet.jobs.recovery import MAX_CRASHES, SILENCE, recover
 from kwtweet.jobs.running import execute
+from kwtweet.jobs.types import declared, function_of
+from tests.support.jobs import JOBS
 
 
 @pytest.fixture
 def start(project):
     def start(name, key="", **arguments):
-        call = control.Call(f"tests.support.work.{name}", arguments)
+        call = JOBS[name](**arguments)
         return control.start(call, project=project, title=name, key=key)
 
     return start
@@ -88,7 +93,7 @@ def test_a_worker_that_was_replaced_can_no_longer_write(start):
 def test_a_silent_job_is_queued_again_until_it_has_killed_too_many_workers(start):
     job = start("square", number=2)
     endings = []
-    for _ in range(MAX_DEATHS):
+    for _ in range(MAX_CRASHES):
         Job.objects.update(status="running")
         recover()
         assert ending(job)[0] == "running"
@@ -97,3 +102,26 @@ def test_a_silent_job_is_queued_again_until_it_has_killed_too_many_workers(start
         endings.append(ending(job)[0])
     assert endings == ["queued", "queued", "failed"]
     assert "stopped 3 times" in job.error
+
+
+def test_a_postponed_job_frees_its_worker_and_is_sent_again_when_due(start):
+    job = start("postpones", seconds=600)
+    execute(job.pk)
+    job.refresh_from_db()
+    assert (job.status, job.note) == ("queued", "Waiting for the network")
+    for passed, is_sent in [(590, False), (20, True)]:
+        Job.objects.update(seen_at=F("seen_at") - timedelta(seconds=passed))
+        before = Job.objects.get().seen_at
+        recover()
+        assert (Job.objects.get().seen_at != before) == is_sent
+    execute(job.pk)
+    assert ending(job) == ("done", "found")
+
+
+def test_each_declared_job_has_a_name_of_its_own_and_a_function():
+    names = [job_type.name for job_type in declared]
+    assert len(set(names)) == len(names) > 30
+    assert all(callable(function_of(name)) for name in names)
+    assert set(import_module("kwtweet.jobs.migrations.0002_stable_names").NAMES.values()) <= {
+        *names
+    }

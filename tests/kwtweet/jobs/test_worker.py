@@ -12,7 +12,7 @@ from tests.support.site import wait_until
 
 @pytest.fixture(autouse=True)
 def importable_work(site):
-    site.env["PYTHONPATH"] += f"{os.pathsep}{ROOT}"
+    site.env["PYTHONPATH"] = f"{ROOT / 'tests/support/with_jobs'}{os.pathsep}{ROOT}"
 
 
 @pytest.fixture(params=["embedded", "postgres and redis"])
@@ -27,8 +27,9 @@ def start_job(site, name, **arguments):
     """Returns a function that reads the job's status through the API."""
     pk = site.python(
         "from annotation.projects.catalogue import find_or_create_project\n"
-        "from kwtweet.jobs.control import Call, start\n"
-        f"call = Call('tests.support.work.{name}', {arguments!r})\n"
+        "from kwtweet.jobs.control import start\n"
+        "from tests.support.jobs import JOBS\n"
+        f"call = JOBS[{name!r}](**{arguments!r})\n"
         "print(start(call, project=find_or_create_project('p'), title='Work').pk)"
     ).strip()
     token = site.tokens("p", 1, "researcher")[0]

@@ -11,14 +11,13 @@ from annotation.corpus import collecting, hydrating
 from annotation.corpus import command_options as file
 from annotation.corpus.commands import TransferCommand
 from annotation.corpus.exporting import posts_export
-from annotation.corpus.importing import Mode, import_posts
-from annotation.corpus.removal import posts_named, remove_texts
+from annotation.corpus.importing import POSTS_MODE, Mode, import_posts
+from annotation.corpus.removal import posts_named, releases_holding, remove_texts
 from annotation.projects.catalogue import find_or_create_project
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.projects.log import record_command
 from annotation.projects.models import Project
-from annotation.releases.gold import releases_holding
-from kwtweet.commands import JsonOption
+from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError, KWTweetError
 from kwtweet.server.database import ensure_database
 
@@ -33,33 +32,16 @@ class Command(TransferCommand):
     help = "Import, export, collect, hydrate or remove posts."
 
     @command(name="import")
+    @takes_options
     def import_(
         self,
         files: file.Files,
         project: ProjectOption,
-        column: file.ColumnOption = None,
-        no_header: file.NoHeaderOption = False,
-        plain_text: Annotated[bool, Option("--plain-text", help="Each line is a post.")] = False,
-        encoding: file.EncodingOption = "",
-        date_order: file.DateOrderOption = "",
-        timezone: file.TimezoneOption = "",
-        replace_text: Annotated[
-            bool, Option("--replace-text", help="Take the file's text for posts without answers.")
-        ] = False,
-        strict: file.StrictOption = False,
-        dry_run: file.DryRunOption = False,
+        options: file.PostsReading,
+        mode: Annotated[Mode, POSTS_MODE],
         as_json: JsonOption = False,
     ) -> None:
         """Import posts from files as they are, creating the project if need be."""
-        options = file.read_options(
-            column,
-            no_header=no_header,
-            plain_text=plain_text,
-            encoding=encoding,
-            date_order=date_order,
-            timezone=timezone,
-        )
-        mode = Mode(strict=strict, dry_run=dry_run, replace_text=replace_text)
         ensure_database()
         report = import_posts(project, files, options, mode, self.show_progress)
         self.report(report, "post", mode, as_json)
@@ -196,7 +178,7 @@ class Command(TransferCommand):
             raise KWTweetError(" ".join(result.problems))
 
     def _releases_holding(self, project: Project, removed: list[str]) -> list[str]:
-        names = [release.name for release in releases_holding(project, removed)] if removed else []
+        names = [release.name for release in releases_holding(project, removed)]
         if names:
             self.note(f"These releases hold a removed post, and do not change: {', '.join(names)}.")
         return names

@@ -11,38 +11,27 @@ from annotation.projects.commands import open_project
 from annotation.releases.exporting import figures
 from annotation.releases.figures.report import describe
 from annotation.releases.gold import find_release
-from kwtweet.commands import JsonOption
+from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
 
 
 class Command(ReadingCommand):
     help = "Write a data set's tables and charts. On a file, this needs no database."
 
+    @takes_options
     def handle(
         self,
         output: Annotated[Path, Option("--output", metavar="DIR", help="For SVG and CSV files.")],
         gold: Annotated[Path | None, Argument(help="A .key archive or a table of gold.")] = None,
         project: Annotated[str, Option(metavar="P", help="In place of a file.")] = "",
         release: Annotated[str, Option(metavar="NAME", help="One of the project's.")] = "",
-        column: file.ColumnOption = None,
-        keyword_separator: file.SeparatorOption = "",
-        no_header: file.NoHeaderOption = False,
-        encoding: file.EncodingOption = "",
-        date_order: file.DateOrderOption = "",
-        timezone: file.TimezoneOption = "",
+        *,
+        options: file.GoldReading,
         as_json: JsonOption = False,
     ) -> None:
         if bool(gold) == bool(project) or (gold and release):
             raise InputError("Give either a gold file, or --project and perhaps --release.")
         if gold:
-            options = file.read_options(
-                column,
-                keyword_separator=keyword_separator,
-                no_header=no_header,
-                encoding=encoding,
-                date_order=date_order,
-                timezone=timezone,
-            )
             read = read_gold(gold, options)
             self.note_rejected(read.rejected)
             report, files = describe([record.post for record in read.records], read.records)

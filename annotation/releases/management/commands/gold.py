@@ -6,12 +6,12 @@ from typer import Argument, Option
 
 from annotation.corpus import command_options as file
 from annotation.corpus.commands import TransferCommand
-from annotation.corpus.importing import Mode
+from annotation.corpus.importing import GOLD_MODE, Mode
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases.exporting import gold_export
 from annotation.releases.gold import find_release
 from annotation.releases.importing import import_gold, remove_gold
-from kwtweet.commands import JsonOption
+from kwtweet.commands import JsonOption, takes_options
 from kwtweet.server.database import ensure_database
 
 
@@ -19,31 +19,17 @@ class Command(TransferCommand):
     help = "Import or export gold keywords."
 
     @command(name="import")
+    @takes_options
     def import_(
         self,
         path: Annotated[Path, Argument(help="A .key archive or folder, a table, or JSON Lines.")],
         project: ProjectOption,
+        options: file.GoldReading,
+        mode: Annotated[Mode, GOLD_MODE],
         replace: Annotated[bool, Option("--replace", help="Replace earlier imports.")] = False,
-        column: file.ColumnOption = None,
-        keyword_separator: file.SeparatorOption = "",
-        no_header: file.NoHeaderOption = False,
-        encoding: file.EncodingOption = "",
-        date_order: file.DateOrderOption = "",
-        timezone: file.TimezoneOption = "",
-        strict: file.StrictOption = False,
-        dry_run: file.DryRunOption = False,
         as_json: JsonOption = False,
     ) -> None:
         """Import gold that was made elsewhere. It enters releases as it is."""
-        options = file.read_options(
-            column,
-            keyword_separator=keyword_separator,
-            no_header=no_header,
-            encoding=encoding,
-            date_order=date_order,
-            timezone=timezone,
-        )
-        mode = Mode(strict=strict, dry_run=dry_run)
         ensure_database()
         self.report(import_gold(project, path, options, mode, replace), "post", mode, as_json)
 

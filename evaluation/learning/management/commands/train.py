@@ -3,17 +3,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from annotation.corpus.command_options import (
-    ColumnOption,
-    EncodingOption,
-    NoHeaderOption,
-    SeparatorOption,
-)
+from annotation.corpus.command_options import GoldReading
 from annotation.projects.commands import ProjectOption
 from evaluation.runs.commands import ExtractorCommand, LanguageOption, MaxWordsOption
 from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.settings import Settings
-from kwtweet.commands import JsonOption
+from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
 from kwtweet.signature import one_line
 
@@ -24,6 +19,7 @@ if TYPE_CHECKING:
 class Command(ExtractorCommand):
     help = "Train the learned extractor and save it, for `extract --method learned --model FILE`."
 
+    @takes_options
     def handle(
         self,
         gold: Annotated[
@@ -38,10 +34,8 @@ class Command(ExtractorCommand):
         language: LanguageOption = "",
         seed: int = 0,
         as_json: JsonOption = False,
-        column: ColumnOption = None,
-        encoding: EncodingOption = "",
-        keyword_separator: SeparatorOption = "",
-        no_header: NoHeaderOption = False,
+        *,
+        options: GoldReading,
     ) -> None:
         if not (output or curve):
             raise InputError("Give --output FILE to save the model, or --curve, or both.")
@@ -49,9 +43,6 @@ class Command(ExtractorCommand):
             raise InputError(f"The model would overwrite {gold}. Give --output another name.")
         settings = Settings(
             ["learned"], folds_by=folds_by, max_words=max_words, language=language, seed=seed
-        )
-        options = self.file_options(
-            column, encoding=encoding, keyword_separator=keyword_separator, no_header=no_header
         )
         gold_set = self.choose_gold(gold, project, release, options)
 

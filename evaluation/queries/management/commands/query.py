@@ -8,20 +8,14 @@ import orjson
 from django_typer.management import command
 from typer import Argument, Option
 
-from annotation.corpus.command_options import (
-    ColumnOption,
-    DateOrderOption,
-    EncodingOption,
-    NoHeaderOption,
-    TimezoneOption,
-)
-from annotation.corpus.readers import read_labels, read_posts
-from evaluation.commands import FileCommand
+from annotation.corpus.command_options import LabelsReading, PostsReading
+from annotation.corpus.commands import ReadingCommand
+from annotation.corpus.readers import ReadOptions, read_labels, read_posts
 from evaluation.queries.search.export import Filters, export, export_all
 from evaluation.queries.search.options import Options
 from evaluation.queries.search.saved import read_saved_query
 from evaluation.queries.search.terms import parse_query, quoted
-from kwtweet.commands import JsonOption
+from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
 
 if TYPE_CHECKING:
@@ -52,10 +46,11 @@ Language = Annotated[str, Option(help="Chooses the stop list.")]
 Seed = Annotated[int, Option(help="For the swarm, a random split and the intervals.")]
 
 
-class Command(FileCommand):
+class Command(ReadingCommand):
     help = "Choose and score the keywords to collect posts with."
 
     @command()
+    @takes_options
     def select(
         self,
         file: Labels,
@@ -80,11 +75,8 @@ class Command(FileCommand):
         language: Language = Options.language,
         seed: Seed = Options.seed,
         output: Annotated[Path | None, Option(help="A folder for query.json and charts.")] = None,
-        column: ColumnOption = None,
-        encoding: EncodingOption = "",
-        date_order: DateOrderOption = "",
-        timezone: TimezoneOption = "",
-        no_header: NoHeaderOption = False,
+        *,
+        reading: LabelsReading,
         as_json: JsonOption = False,
     ) -> None:
         """Choose terms from labelled posts, and test the choice on held-out ones."""
@@ -108,16 +100,14 @@ class Command(FileCommand):
             language=language,
             seed=seed,
         )
-        sample = self._sample(
-            file, column, encoding=encoding, date_order=date_order, timezone=timezone,
-            no_header=no_header,
-        )  # fmt: skip
+        sample = self._sample(file, reading)
         report = selection.select(sample, options, self._vectors(embeddings, options))
         if output:
             _write(report, output)
         self._show(report, as_json, lambda: _wording().selection_text(report))
 
     @command()
+    @takes_options
     def score(
         self,
         file: Labels,
@@ -127,25 +117,20 @@ class Command(FileCommand):
         share: Share = None,
         beta: Beta = Options.beta,
         seed: Seed = Options.seed,
-        column: ColumnOption = None,
-        encoding: EncodingOption = "",
-        date_order: DateOrderOption = "",
-        timezone: TimezoneOption = "",
-        no_header: NoHeaderOption = False,
+        *,
+        reading: LabelsReading,
         as_json: JsonOption = False,
     ) -> None:
         """Precision, recall, F1, reach and TRP of a query on all of a file's posts."""
         from evaluation.queries.search import selection
 
         query, saved_anchor = _query(terms, saved)
-        sample = self._sample(
-            file, column, encoding=encoding, date_order=date_order, timezone=timezone,
-            no_header=no_header,
-        )  # fmt: skip
+        sample = self._sample(file, reading)
         report = selection.assess(sample, query, anchor or saved_anchor, share, beta, seed)
         self._show(report, as_json, lambda: _wording().score_text(report))
 
     @command()
+    @takes_options
     def expand(
         self,
         seeds: Seeds,
@@ -153,9 +138,8 @@ class Command(FileCommand):
         embeddings: VectorFile = None,
         neighbours: Neighbours = Options.neighbours,
         language: Language = Options.language,
-        column: ColumnOption = None,
-        encoding: EncodingOption = "",
-        no_header: NoHeaderOption = False,
+        *,
+        reading: PostsReading,
         as_json: JsonOption = False,
     ) -> None:
         """The seeds and their nearest neighbours: the terms to collect a pool with."""
@@ -166,10 +150,9 @@ class Command(FileCommand):
         if vectors := self._vectors(embeddings, options):
             found = vectors.neighbours(options)
         elif file:
-            how = self.file_options(column, encoding=encoding, no_header=no_header)
-            reading = read_posts(file, how)
-            found = expand(Index(post.text for post in reading), options)
-            self.note_rejected(reading.rejected)
+            posts = read_posts(file, reading.ignoring("followers", "created_at"))
+            found = expand(Index(post.text for post in posts), options)
+            self.note_rejected(posts.rejected)
         else:
             raise InputError("Give a file of posts, or --embeddings.")
         terms = [*options.seeds, *(neighbour["term"] for neighbour in found)]
@@ -194,11 +177,11 @@ class Command(FileCommand):
             exports = export_all(query, filters)
             self._show(exports, as_json, lambda: _wording().exports_text(exports))
 
-    def _sample(self, file: Path, columns: list[str] | None, **how: object) -> "Sample":
+    def _sample(self, file: Path, options: ReadOptions) -> "Sample":
         from evaluation.queries.search.labels import one_label_each
         from evaluation.queries.search.sample import Sample
 
-        reading = read_labels(file, self.file_options(columns, dated=True, **how))
+        reading = read_labels(file, options.ignoring("followers"))
         labels, ties = one_label_each(reading)
         self.note_rejected(reading.rejected)
         if ties:

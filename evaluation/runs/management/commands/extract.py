@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from annotation.corpus.command_options import ColumnOption, EncodingOption, NoHeaderOption
-from annotation.corpus.readers import read_posts
+from annotation.corpus.command_options import PostsReading
+from annotation.corpus.readers import ReadOptions, read_posts
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import DEFAULT_METHOD, create
 from evaluation.runs.commands import (
@@ -18,12 +18,14 @@ from evaluation.runs.commands import (
     TopOption,
 )
 from evaluation.scoring.settings import Settings
+from kwtweet.commands import takes_options
 from kwtweet.errors import InputError
 
 
 class Command(ExtractorCommand):
     help = "Print each post's keywords as a line of JSON, best first."
 
+    @takes_options
     def handle(
         self,
         file: Annotated[Path, Argument(help="Posts in any format, or - for standard input.")],
@@ -39,20 +41,15 @@ class Command(ExtractorCommand):
         language: LanguageOption = "",
         spacy_model: SpacyOption = "",
         seed: int = 0,
-        column: ColumnOption = None,
-        encoding: EncodingOption = "",
-        no_header: NoHeaderOption = False,
-        plain_text: Annotated[bool, Option("--plain-text", help="One post a line.")] = False,
+        *,
+        options: PostsReading,
     ) -> None:
         from evaluation.extractors.applying import extract_stream
 
         language = Settings(top=top, language=language, seed=seed).language
         extractor = create(method, max_words)
-        options = self.file_options(
-            column, encoding=encoding, no_header=no_header, plain_text=plain_text
-        )
-        reading = read_posts(file, options)
-        gold = self.read_gold(train, self.file_options(None)) if train else None
+        reading = read_posts(file, options.ignoring("followers", "created_at"))
+        gold = self.read_gold(train, ReadOptions()) if train else None
         posts = iter(reading)
         first = list(islice(posts, 1))  # an archive's language is known once it is open
         like = Batch([], language or reading.layout.language or "", seed, spacy_model)

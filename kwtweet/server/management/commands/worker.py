@@ -4,11 +4,13 @@ import threading
 import warnings
 from typing import Annotated
 
+from django.db import close_old_connections
 from typer import Option
 
 from kwtweet.commands import KWTweetCommand
 from kwtweet.jobs.models import Queue
 from kwtweet.jobs.recovery import recover_forever
+from kwtweet.jobs.running import execute
 from kwtweet.server.database import ensure_database
 
 
@@ -26,8 +28,9 @@ class Command(KWTweetCommand):
             threading.Thread(target=_exit_with_parent, daemon=True).start()
         else:
             ensure_database()
-        from kwtweet.celery import app
+        from kwtweet.celery import RUN_JOB, app
 
+        app.task(name=RUN_JOB)(_run_job)
         threading.Thread(target=recover_forever, daemon=True).start()
         # Celery's warning about root concerns pickled messages, and ours are JSON.
         warnings.filterwarnings("ignore", "You're running the worker with superuser")
@@ -41,6 +44,11 @@ class Command(KWTweetCommand):
             without_mingle=True,
             without_heartbeat=True,
         ).start()
+
+
+def _run_job(pk: int) -> None:
+    close_old_connections()
+    execute(pk)
 
 
 def _exit_with_parent() -> None:

@@ -16,13 +16,17 @@ from annotation.projects.access import RESEARCHERS, MemberRequest, ProjectAPIVie
 from annotation.projects.models import Member, Project
 from kwtweet.jobs import control
 from kwtweet.jobs.models import Job
+from kwtweet.jobs.types import JobType
 from kwtweet.web.pages import back, paginate
 
 ACTIONS = {"retry": control.retry, "cancel": control.cancel}
 
 
-def jobs_of(member: Member) -> QuerySet[Job]:
+def jobs_of(member: Member, *types: JobType) -> QuerySet[Job]:
+    """Those that the member may see, newest first: of these types, or else of any."""
     jobs = member.project.jobs.filter(parent=None).defer("arguments", "result").order_by("-pk")
+    if types:
+        jobs = jobs.filter(name__in=[each.name for each in types])
     return jobs if member.is_admin else jobs.filter(admin_only=False)
 
 

@@ -10,15 +10,15 @@ from django.db import transaction
 from annotation.accounts.models import User
 from annotation.corpus.files import MAX_UPLOAD, keep_file
 from annotation.corpus.readers.sources import check_size
-from annotation.projects.models import Member, Project
+from annotation.projects.models import Member
 from annotation.releases.models import Release
-from evaluation.extractors.registry import create, find_method, listed_methods
+from evaluation.extractors.registry import create, listed_methods
+from evaluation.runs import jobs
 from evaluation.runs.models import MAX_METHOD_NAME, Run
 from evaluation.scoring.settings import Settings, choose_baseline, method_list
 from evaluation.scoring.study import study_methods
 from kwtweet.errors import Forbidden, InputError
-from kwtweet.jobs.control import Call, start
-from kwtweet.jobs.models import Queue
+from kwtweet.jobs.control import start
 
 MOST_METHODS = 50
 
@@ -45,11 +45,10 @@ def start_run(
     upload = keep_file(project, str(predictions.name), predictions).pk if predictions else None
     with transaction.atomic():
         job = start(
-            Call("evaluation.runs.tasks.plan", {"upload": upload}),
+            jobs.PLAN(upload=upload),
             project=project,
             title=f"{'Study of' if settings.study else 'Run on'} {release}",
             user=user,
-            queue=Queue.LONG,
         )
         return project.runs.create(
             release=release, job=job, options=asdict(settings), uploaded=uploaded
@@ -63,13 +62,6 @@ def delete_run(run: Run, member: Member) -> None:
         raise Forbidden("Only an admin, or whoever started a run, can delete it.")
     run.delete()
     run.job.delete()
-
-
-def start_demo_run(project: Project) -> None:
-    if release := project.releases.first():
-        # Training would double a newcomer's wait.
-        quick = [method for method in study_methods() if not find_method(method).trainable]
-        start_run(release, Settings(quick, study=True))
 
 
 def _upload_name(predictions: UploadedFile, name: str) -> str:

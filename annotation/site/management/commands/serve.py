@@ -6,10 +6,11 @@ from typing import Annotated
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.utils.module_loading import import_string
 from typer import Option
 from waitress.server import create_server
 
+from annotation.accounts.setup import setup_path
+from annotation.demo.loading import load_demo
 from kwtweet import home
 from kwtweet.address import address_settings
 from kwtweet.commands import KWTweetCommand
@@ -43,7 +44,7 @@ class Command(KWTweetCommand):
                 resume_unfinished()
             with supervised_worker():
                 if demo:
-                    import_string("annotation.demo.loading.load_demo")()
+                    load_demo()
                 server = create_server(
                     get_wsgi_application(),
                     sockets=[listener],
@@ -67,7 +68,7 @@ class Command(KWTweetCommand):
         self.say(f"KWTweet is at {address}/ and keeps its data in {home.HOME}")
         if settings.PUBLIC_URL:
             self.say(f"Point the tunnel or proxy at {local}/")
-        if path := import_string("annotation.accounts.setup.setup_path")():
+        if path := setup_path():
             self.say(f"Create the admin account with this one-time link:\n  {address}{path}")
         self.say("Press Ctrl-C to stop.")
         self.stdout.flush()

@@ -1,0 +1,17 @@
+from kwtweet.jobs.types import LONG, JobType
+
+IMPORT = JobType("import", "annotation.corpus.transfers.import_job", admin_only=True)
+IMPORT_LARGE = JobType(
+    "import-large", "annotation.corpus.transfers.import_job", LONG, admin_only=True
+)
+EXPORT = JobType("export", "annotation.corpus.transfers.export_job", LONG)
+EXPORT_FOR_ADMINS = JobType(
+    "export-for-admins", "annotation.corpus.transfers.export_job", LONG, admin_only=True
+)
+COLLECT = JobType("collect", "annotation.corpus.collecting.collection_job", LONG, admin_only=True)
+COLLECT_TRIAL = JobType("collect-trial", "annotation.corpus.collecting.collection_job", LONG)
+HYDRATE = JobType("hydrate", "annotation.corpus.hydrating.hydration_job", LONG, admin_only=True)
+
+
+IMPORTS = (IMPORT, IMPORT_LARGE)
+EXPORTS = (EXPORT, EXPORT_FOR_ADMINS)

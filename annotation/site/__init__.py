@@ -1,0 +1,1 @@
+"""`serve`, which starts the site with what a first visit needs."""

@@ -1,0 +1,12 @@
+from kwtweet.jobs.types import JobType
+
+NAMES = [
+    "square",
+    "needs_file",
+    "waits_for_file",
+    "divide_by_zero",
+    "spread",
+    "gather",
+    "postpones",
+]
+JOBS = {name: JobType(name, f"tests.support.work.{name}") for name in NAMES}
