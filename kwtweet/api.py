@@ -24,10 +24,11 @@ from evaluation.scoring.formats import html, latex, terminal
 from evaluation.scoring.local import run_here
 from evaluation.scoring.predictions import load_predictions, refuse_any
 from evaluation.scoring.report import Report
-from evaluation.scoring.settings import METRICS, Settings, check_range, method_list
+from evaluation.scoring.settings import METRICS, Settings, method_list
 from evaluation.scoring.study import study_methods
 from evaluation.scoring.tables import main_tables
 from kwtweet.errors import InputError
+from kwtweet.options import refuse_unknown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -107,7 +108,9 @@ def evaluate(
     `predictions` maps a name to data like gold, to {id: keywords}, or to a list in gold's order.
     The other arguments are those of `Settings`, such as `top`, `match`, `baseline` and `study`.
     """
-    check_range("workers", workers, 1, 1000)
+    if not isinstance(workers, int) or workers < 1:
+        raise InputError(f"workers must be a whole number from 1, not {workers!r}.")
+    refuse_unknown(settings, [each.name for each in Settings.all()])
     gold_set = _gold(gold, "gold")
     if settings.get("study"):
         methods = methods or study_methods()

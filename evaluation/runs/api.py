@@ -15,7 +15,7 @@ from annotation.projects.access import RESEARCHERS, ProjectAPIView
 from annotation.releases.gold import find_release
 from evaluation.extractors.registry import listed_methods
 from evaluation.runs.downloads import EVERYTHING, predictions_file, report_file
-from evaluation.runs.forms import ComparisonForm
+from evaluation.runs.forms import RUN_OPTIONS, ComparisonForm
 from evaluation.runs.leaderboard import leaderboards, results_of
 from evaluation.runs.lifecycle import delete_run, start_run
 from evaluation.runs.models import Result, Run
@@ -30,7 +30,6 @@ from evaluation.runs.serializers import (
     ScoredPostSerializer,
 )
 from evaluation.runs.views import runs_of
-from evaluation.scoring.settings import Settings
 from kwtweet.errors import Conflict
 from kwtweet.web.forms import cleaned
 
@@ -68,12 +67,12 @@ class RunList(RunView, generics.ListAPIView):
     @extend_schema(responses={202: RunSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
         data = self.validated()
-        name = data.pop("release", "")
+        name = data["release"]
         release = find_release(self.project, name) if name else self.project.releases.first()
         if release is None:
             raise Conflict("A run needs a release, and this project has none yet.")
-        upload = data.pop("predictions", None), data.pop("name", "")
-        run = start_run(release, Settings(**data), self.member.user, *upload)
+        upload = data["predictions"], data["name"]
+        run = start_run(release, RUN_OPTIONS.build(data), self.member.user, *upload)
         return Response(RunSerializer(run).data, status=202)
 
 

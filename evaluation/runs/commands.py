@@ -13,11 +13,9 @@ from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.records import GoldSet
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases.gold import find_release, project_gold, release_gold
-from evaluation.extractors.registry import BUILT_IN
-from evaluation.scoring.folds import FoldsBy
-from evaluation.scoring.matches import Match
 from evaluation.scoring.predictions import load_predictions
-from evaluation.scoring.settings import Average, Pairing, Settings, method_list
+from evaluation.scoring.settings import METHOD_HELP as METHOD_HELP
+from evaluation.scoring.settings import Settings, method_list
 from evaluation.scoring.study import study_methods
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
@@ -26,10 +24,6 @@ if TYPE_CHECKING:
     from evaluation.scoring.experiment import Experiment
     from evaluation.scoring.report import Report
 
-METHOD_HELP = (
-    ", ".join(method.name for method in BUILT_IN if method.listed)
-    + ", or a plug-in's. Parameters follow colons: textrank:window=3."
-)
 TopOption = Annotated[int, Option(metavar="K", help="Keywords for each post.")]
 MaxWordsOption = Annotated[
     int | None, Option(metavar="N", help="Words in a keyword. Default: each method's own.")
@@ -66,7 +60,6 @@ class ScoringCommand(ExtractorCommand):
         ] = None,
         project: ProjectOption = "",
         release: Annotated[str, Option(help="Of the project. Default: its gold now.")] = "",
-        methods: Annotated[list[str] | None, Option(metavar="A,B", help=METHOD_HELP)] = None,
         predictions: Annotated[
             list[str] | None, Option(metavar="[NAME=]PATH", help="Keywords made elsewhere.")
         ] = None,
@@ -77,28 +70,15 @@ class ScoringCommand(ExtractorCommand):
         details: Annotated[
             bool, Option("--details", help="Also print by fold, keyword length and author.")
         ] = False,
-        top: TopOption = 10,
-        match: Annotated[Match, Option(case_sensitive=False)] = Match.DEFAULT,
-        average: Annotated[Average, Option(case_sensitive=False)] = Average.MACRO,
-        baseline: Annotated[str, Option(help="Default: yake, or else the first method.")] = "",
-        pair_by: Annotated[Pairing, Option(help="The pairs of the t-test.")] = Pairing.POST,
-        folds_by: Annotated[FoldsBy, Option(help="What stays in one fold.")] = FoldsBy.POST,
-        max_words: MaxWordsOption = None,
-        language: LanguageOption = "",
-        spacy_model: SpacyOption = "",
-        seed: int = 0,
         workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
         *,
+        settings: Annotated[Settings, Settings.all(but=["study"])],
         options: GoldReading,
     ) -> None:
-        names = method_list(",".join(methods or []))
+        names = method_list(settings.methods)
         if not names and (self.is_study or not predictions):
             names = study_methods() if self.is_study else ["yake"]
-        settings = Settings(
-            methods=names, study=self.is_study, top=top, match=match, average=average,
-            baseline=baseline, pair_by=pair_by, folds_by=folds_by, max_words=max_words,
-            language=language, spacy_model=spacy_model, seed=seed,
-        )  # fmt: skip
+        settings = replace(settings, methods=names, study=self.is_study)
         gold_set = self.choose_gold(gold, project, release, options)
         given = _read_all(predictions or [], replace(options, columns={}, no_header=False))
 

@@ -1,4 +1,3 @@
-from enum import StrEnum
 from typing import Any
 
 from django import forms
@@ -8,15 +7,12 @@ from annotation.releases.models import Release
 from evaluation.extractors.registry import DEFAULT_METHOD, listed_methods
 from evaluation.runs.leaderboard import results_of
 from evaluation.runs.models import MAX_METHOD_NAME
-from evaluation.scoring.folds import FoldsBy
-from evaluation.scoring.matches import Match
-from evaluation.scoring.settings import Average, Pairing, Settings
+from evaluation.scoring.settings import Settings
+from kwtweet.web.forms import fields_of, options_form
 
 FIRST_CHOICE = [DEFAULT_METHOD, "yake", "hashtags", "users"]
-
-
-def _choice(label: str, choices: dict[StrEnum, str]) -> forms.ChoiceField:
-    return forms.ChoiceField(label=label, choices=list(choices.items()), required=False)
+# Loading a spaCy model imports a package, so the site's settings name it, not a visitor.
+RUN_OPTIONS = Settings.all(but=["spacy_model"])
 
 
 class ReleaseForm(forms.Form):
@@ -27,13 +23,7 @@ class ReleaseForm(forms.Form):
         self.fields["release"].queryset = project.releases.all()  # type: ignore[attr-defined]
 
 
-class RunForm(ReleaseForm):
-    methods = forms.MultipleChoiceField(
-        choices=lambda: [(method.name, method.name) for method in listed_methods()],
-        initial=FIRST_CHOICE,
-        required=False,
-        widget=forms.CheckboxSelectMultiple,
-    )
+class UploadForm(forms.Form):
     predictions = forms.FileField(
         label="Predictions file",
         required=False,
@@ -46,42 +36,32 @@ class RunForm(ReleaseForm):
         help_text="By default, the file's name.",
     )
 
-    top = forms.IntegerField(label="Keywords for each post", initial=10, required=False)
-    max_words = forms.IntegerField(
-        label="Most words in a keyword", required=False, help_text="By default, each method's own."
+
+class RunForm(ReleaseForm, options_form(RUN_OPTIONS, base=UploadForm)):  # type: ignore[misc]
+    study = None
+    methods = forms.MultipleChoiceField(
+        choices=lambda: [(method.name, method.name) for method in listed_methods()],
+        initial=FIRST_CHOICE,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
     )
-    match = _choice(
-        "Match",
-        {
-            Match.DEFAULT: "Default",
-            Match.EXACT: "Exact, as in the thesis",
-            Match.STEMMED: "Stemmed",
-        },
-    )
-    average = _choice("Average", {Average.MACRO: "Over posts", Average.MICRO: "Micro"})
-    baseline = forms.CharField(required=False, help_text="By default yake, or the first method.")
-    pair_by = _choice("Pair the t-test", {Pairing.POST: "By post", Pairing.FOLD: "By fold"})
-    folds_by = _choice("Folds", {FoldsBy.POST: "By post", FoldsBy.AUTHOR: "By author"})
-    seed = forms.IntegerField(initial=0, required=False)
     tuned = forms.CharField(
         label="Methods with parameters",
         required=False,
         help_text="Separated by commas, such as textrank:window=3",
     )
 
-    OPTIONS = ("top", "max_words", "match", "average", "baseline", "pair_by", "folds_by", "seed")
-
     def described_methods(self) -> list[tuple[Any, str]]:
         summaries = (method.summary for method in listed_methods())
         return list(zip(self["methods"], summaries, strict=True))
 
     def options(self) -> list[forms.BoundField]:
-        return [self[name] for name in (*self.OPTIONS, "tuned")]
+        shown = (each for each in RUN_OPTIONS if each.name != "methods")
+        return [*fields_of(self, shown), self["tuned"]]
 
     def settings(self) -> Settings:
         data = self.cleaned_data
-        given = {name: data[name] for name in self.OPTIONS if data[name] not in (None, "")}
-        return Settings([*data["methods"], *data["tuned"].split(",")], **given)
+        return RUN_OPTIONS.build(data | {"methods": [*data["methods"], data["tuned"]]})
 
 
 class ComparisonForm(forms.Form):

@@ -34,7 +34,7 @@ def start_run(
     methods = method_list(settings.methods) or (study_methods() if settings.study else [])
     uploaded = _upload_name(predictions, name) if predictions else ""
     _check(methods, uploaded, settings)
-    language = release.language
+    language = settings.language or release.language
     settings = replace(
         settings,
         methods=methods,

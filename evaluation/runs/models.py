@@ -7,6 +7,7 @@ from django.urls import reverse
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
 from annotation.releases.models import Release
+from evaluation.scoring.matches import MATCH_NAMES
 from evaluation.scoring.settings import Settings
 from kwtweet.jobs.models import Job
 
@@ -46,6 +47,10 @@ class Run(models.Model):
     @property
     def settings(self) -> Settings:
         return Settings(**self.options)
+
+    @property
+    def match_name(self) -> str:
+        return MATCH_NAMES[self.options["match"]]
 
     @property
     def methods(self) -> list[str]:

@@ -3,10 +3,10 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.projects.job_views import JobSerializer
-from evaluation.runs.models import MAX_METHOD_NAME, Result, Run
-from evaluation.scoring.folds import FoldsBy
-from evaluation.scoring.matches import Match
-from evaluation.scoring.settings import Average, Pairing
+from evaluation.runs.forms import RUN_OPTIONS, UploadForm
+from evaluation.runs.models import Result, Run
+from kwtweet.web.api import FormSerializer
+from kwtweet.web.forms import options_form
 
 
 class MethodSerializer(serializers.Serializer):
@@ -15,20 +15,12 @@ class MethodSerializer(serializers.Serializer):
     trainable = serializers.BooleanField()
 
 
-class NewRunSerializer(serializers.Serializer):
+class NewRunSerializer(FormSerializer):
+    form = options_form(RUN_OPTIONS, base=UploadForm)
     release = serializers.CharField(required=False, help_text="Its name. Default: the newest.")
-    methods = serializers.ListField(child=serializers.CharField(), required=False)
-    study = serializers.BooleanField(required=False)
-    predictions = serializers.FileField(required=False)
-    name = serializers.CharField(required=False, max_length=MAX_METHOD_NAME)
-    top = serializers.IntegerField(required=False)
-    max_words = serializers.IntegerField(required=False)
-    match = serializers.ChoiceField(list(map(str, Match)), required=False)
-    average = serializers.ChoiceField(list(map(str, Average)), required=False)
-    baseline = serializers.CharField(required=False)
-    pair_by = serializers.ChoiceField(list(map(str, Pairing)), required=False)
-    folds_by = serializers.ChoiceField(list(map(str, FoldsBy)), required=False)
-    seed = serializers.IntegerField(required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return super().validate(attrs) | {"release": attrs.get("release")}
 
 
 class ResultSerializer(serializers.ModelSerializer):

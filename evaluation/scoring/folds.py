@@ -3,14 +3,9 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-import regex
-
 from kwtweet.errors import InputError
 from kwtweet.stats.folds import FOLDS, assign_folds
-from kwtweet.text.tokens import LINK
-
-# A repost, or the same words with another short link, is the same text to a learner.
-_WRAPPING = regex.compile(rf"^(?:\s*RT\s+@\w+\s*:?)+|{LINK}")
+from kwtweet.text.duplicates import duplicate_key
 
 
 class FoldsBy(StrEnum):
@@ -22,7 +17,7 @@ def post_folds(
     texts: Sequence[str], authors: Sequence[str] | None = None, seed: int = 0, folds: int = FOLDS
 ) -> list[int]:
     """A fold from 0 for each post. Given authors, each author's posts stay together too."""
-    groups = [" ".join(_WRAPPING.sub(" ", text).casefold().split()) or text for text in texts]
+    groups = list(map(duplicate_key, texts))
     if authors is not None:
         groups = _by_author(groups, authors)
     return assign_folds(groups, folds, seed)

@@ -16,6 +16,9 @@ class Match(StrEnum):
     STEMMED = "stemmed"
 
 
+MATCH_NAMES = {Match.DEFAULT: "Normalised", Match.EXACT: "Exact", Match.STEMMED: "Stemmed"}
+
+
 def match_key(match: Match, language: str = "en") -> Key:
     """The function whose result two keywords must share."""
     if match == Match.DEFAULT:

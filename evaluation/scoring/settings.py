@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from evaluation.extractors.registry import find_method
+from evaluation.extractors.registry import BUILT_IN, find_method
 from evaluation.scoring.folds import FoldsBy
-from evaluation.scoring.matches import Match
+from evaluation.scoring.matches import MATCH_NAMES, Match
 from kwtweet.errors import InputError, unknown
+from kwtweet.options import Options, option
 from kwtweet.text.languages import language_code
 
 METRICS = {"precision": "P", "recall": "R", "f1": "F1", "map": "MAP"}
-MOST_KEYWORDS = 1000
-LARGEST_SEED = 2**31 - 1
+METHOD_HELP = (
+    ", ".join(method.name for method in BUILT_IN if method.listed)
+    + ", or a plug-in's. Parameters follow colons: textrank:window=3."
+)
 
 
 class Average(StrEnum):
@@ -26,37 +29,30 @@ class Pairing(StrEnum):
 
 
 @dataclass
-class Settings:
-    methods: Sequence[str] = ()  # as `method_list` gives them
-    study: bool = False  # add the exact match, the n-gram sweep and the ablations
-    top: int = 10
-    match: Match = Match.DEFAULT
-    average: Average = Average.MACRO
-    baseline: str = ""  # by default yake, or else the first method
-    pair_by: Pairing = Pairing.POST
-    folds_by: FoldsBy = FoldsBy.POST
-    max_words: int | None = None
-    language: str = ""  # by default the gold set's, or else English
-    spacy_model: str = ""
-    seed: int = 0
+class Settings(Options):
+    methods: Sequence[str] = option((), "Methods", METHOD_HELP, metavar="A,B")
+    study: bool = option(False, "Study", "Add exact match, YAKE's n-gram sizes and its ablations.")
+    top: int = option(10, "Keywords for each post", between=(1, 1000), metavar="K")
+    match: Match = option(Match.DEFAULT, "Match", choices=MATCH_NAMES)
+    average: Average = option(Average.MACRO, "Average", "Macro is the mean over posts.")
+    baseline: str = option("", "Baseline", "Default: yake, or else the first method.")
+    pair_by: Pairing = option(Pairing.POST, "Pair the t-test by")
+    folds_by: FoldsBy = option(FoldsBy.POST, "Folds by", "What stays together in one fold.")
+    max_words: int | None = option(
+        None, "Most words in a keyword", "Default: each method's own.", between=(1, 100)
+    )
+    language: str = option("", "Language", "Such as pt. Default: the data's own, or else en.")
+    spacy_model: str = option("", "spaCy model", "An installed one, to tag with.", metavar="NAME")
+    seed: int = option(0, "Seed", between=(0, 2**31 - 1))
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         self.language = self.language and language_code(self.language)
-        check_range("top", self.top, 1, MOST_KEYWORDS)
-        check_range("seed", self.seed, 0, LARGEST_SEED)
-        if self.max_words is not None:
-            check_range("max_words", self.max_words, 1, 100)
-        choices = {"match": Match, "average": Average, "pair_by": Pairing, "folds_by": FoldsBy}
-        for name, kind in choices.items():
-            try:
-                setattr(self, name, kind(getattr(self, name)))
-            except ValueError:
-                raise InputError(unknown(name, getattr(self, name), kind)) from None
 
 
 def method_list(methods: str | Sequence[str]) -> list[str]:
     """From `"YAKE, textrank:window=3"` or a list: each method once, under its own name."""
-    specs = methods.split(",") if isinstance(methods, str) else methods
+    specs = (methods if isinstance(methods, str) else ",".join(methods)).split(",")
     named = (
         find_method(spec).name + "".join(spec.strip().partition(":")[1:])
         for spec in specs
@@ -80,8 +76,3 @@ def choose_baseline(methods: list[str], chosen: str) -> str:
     if chosen:
         raise InputError(unknown("baseline", chosen, methods))
     return methods[0]
-
-
-def check_range(name: str, value: int, least: int, most: int) -> None:
-    if not isinstance(value, int) or not least <= value <= most:
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")

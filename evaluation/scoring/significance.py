@@ -1,4 +1,4 @@
-"""The paired one-sided t-test, Holm's correction, and the thesis's marks."""
+"""The paired one-sided t-test, Holm's correction, and significance marks."""
 
 from collections.abc import Sequence
 

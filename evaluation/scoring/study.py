@@ -1,4 +1,4 @@
-"""What chapter 6 of the thesis compares, beyond its table of methods."""
+"""The comparisons of YAKE's variants in Farinha (2018), chapter 6."""
 
 from dataclasses import dataclass
 
@@ -33,12 +33,12 @@ def _without(*combinations: str) -> dict[str, str]:
 
 SECTIONS = {
     "ngram-size": Section(
-        "YAKE by n-gram size (the thesis's Fig. 23)",
+        "YAKE by n-gram size",
         "n = 2",
         {f"n = {n}": f"{RESCORED}:max_words={n}" for n in SWEEP},
     ),
     "ablations": Section(
-        "YAKE without some of its features (the thesis's Table 8 and Fig. 24)",
+        "YAKE without some of its features",
         "YAKE",
         _without(
             *SINGLE_FEATURES,
@@ -52,7 +52,7 @@ SECTIONS = {
         ),
     ),
     "casing-ablations": Section(
-        "YAKE without casing (the thesis's Table 9)",
+        "YAKE without casing",
         "YAKE",
         _without(
             "TCase",
@@ -67,7 +67,7 @@ SECTIONS = {
         ),
     ),
     "single-features": Section(
-        "YAKE on one feature alone (the thesis's Table 10)",
+        "YAKE on one feature alone",
         "YAKE",
         {"YAKE": RESCORED}
         | {

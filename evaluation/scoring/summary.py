@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from evaluation.extractors.base import Trainable
+from evaluation.extractors.parts_of_speech import tagger_name
 from evaluation.extractors.registry import find_method
-from evaluation.extractors.tagging import tagger_name
 from evaluation.scoring.comparing import Scored, compare, defined
 from evaluation.scoring.experiment import Experiment, Outcome
 from evaluation.scoring.matches import Match

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from evaluation.scoring.matches import MATCH_NAMES, Match
 from evaluation.scoring.report import Group, Report, Row
 from evaluation.scoring.settings import METRICS
 from evaluation.scoring.study import SECTIONS
 
 
 @dataclass(frozen=True)
-class Figure:
+class Score:
     value: float | None
     mark: str | None = None  # None in a table without tests
     p: float | None = None
@@ -25,11 +26,12 @@ class Interval:
         return "{:.3f}–{:.3f}".format(*self.ends) if self.ends else "–"
 
 
-Cell = int | Figure | Interval
+Figure = Score
+Cell = int | Score | Interval
 
 
 def with_mark(cell: Cell) -> str:
-    return f"{cell} {cell.mark}" if isinstance(cell, Figure) and cell.mark else str(cell)
+    return f"{cell} {cell.mark}" if isinstance(cell, Score) and cell.mark else str(cell)
 
 
 @dataclass(frozen=True)
@@ -46,16 +48,15 @@ def all_tables(report: Report) -> list[Table]:
 
 
 def main_tables(report: Report) -> list[Table]:
-    """The table of methods and, for a study, the rest of the thesis's chapter."""
+    """The table of methods and, for a study, its other comparisons."""
     settings = report.settings
-    suffix = " (the thesis's Table 11)" if settings.study else ""
-    title = f"Methods, {settings.match} match{suffix}"
+    title = _title(settings.match)
     tables = [_comparison("results", title, ranked(report.results), settings.baseline, report)]
     for name, rows in report.sections.items():
         if section := SECTIONS.get(name):
             tables.append(_comparison(name, section.title, rows, section.baseline, report))
         else:
-            title = f"Methods, {name.replace('-', ' ')}{suffix}"
+            title = _title(Match(name.removesuffix("-match")))
             tables.append(_comparison(name, title, ranked(rows), settings.baseline, report))
     return tables
 
@@ -69,13 +70,13 @@ def detail_tables(report: Report) -> list[Table]:
             "folds",
             f"MAP@{top} by fold",
             ["Method", *(f"Fold {n}" for n, _ in enumerate(rows[0].folds, 1))],
-            [(row.method, [Figure(fold.map) for fold in row.folds]) for row in rows],
+            [(row.method, [Score(fold.map) for fold in row.folds]) for row in rows],
         ),
         Table(
             "by-length",
             f"Recall@{top} by the length of the gold keyword",
             ["Method", *(group.name for group in lengths)],
-            [(name, [Figure(group.figures[name]) for group in lengths]) for name in methods],
+            [(name, [Score(group.figures[name]) for group in lengths]) for name in methods],
             "Gold keywords: "
             + "; ".join(f"{group.name}, {group.size:,}" for group in lengths)
             + ".",
@@ -92,10 +93,14 @@ def ranked(rows: list[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: 1 if row.map is None else -row.map)
 
 
+def _title(match: Match) -> str:
+    return f"Methods, {MATCH_NAMES[match].lower()} match"
+
+
 def _comparison(name: str, title: str, rows: list[Row], baseline: str, report: Report) -> Table:
     def cells(row: Row) -> list[Cell]:
         figures = [
-            Figure(getattr(row, metric), row.marks.get(metric, ""), row.p_values.get(metric))
+            Score(getattr(row, metric), row.marks.get(metric, ""), row.p_values.get(metric))
             for metric in METRICS
         ]
         return [*figures, Interval(row.intervals["map"])]
@@ -112,4 +117,4 @@ def _comparison(name: str, title: str, rows: list[Row], baseline: str, report: R
 
 
 def _group_row(group: Group, methods: list[str]) -> tuple[str, list[Cell]]:
-    return group.name, [group.size, *(Figure(group.figures[method]) for method in methods)]
+    return group.name, [group.size, *(Score(group.figures[method]) for method in methods)]

@@ -6,7 +6,7 @@ from html import escape
 
 from evaluation.scoring.paragraph import methods_paragraph
 from evaluation.scoring.report import Report
-from evaluation.scoring.tables import Cell, Figure, Table, all_tables
+from evaluation.scoring.tables import Cell, Score, Table, all_tables
 from kwtweet.signature import one_line
 
 _MEANINGS = {"▲": "better", "△": "better", "▼": "worse", "▽": "worse"}
@@ -72,7 +72,7 @@ def table(table: Table, links: Mapping[str, str] | None = None) -> str:
 
 def _cell(cell: Cell) -> str:
     mark = ""
-    if isinstance(cell, Figure) and cell.mark is not None:
+    if isinstance(cell, Score) and cell.mark is not None:
         title = "" if cell.p is None else f' title="p = {cell.p:.2g}"'
         mark = (
             f'<span class="significance {_MEANINGS.get(cell.mark, "")}"{title}>{cell.mark}</span>'

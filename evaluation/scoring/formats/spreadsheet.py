@@ -2,7 +2,7 @@
 
 from evaluation.scoring.report import Report
 from evaluation.scoring.settings import METRICS
-from evaluation.scoring.tables import Cell, Figure, Interval, Table
+from evaluation.scoring.tables import Cell, Interval, Score, Table
 from kwtweet.signature import one_line
 from kwtweet.tables import table_bytes
 
@@ -49,7 +49,7 @@ def _columns(name: str, cell: Cell) -> list[tuple[str, object]]:
     if isinstance(cell, Interval):
         low, high = cell.ends or (None, None)
         return [(f"{name} low", low), (f"{name} high", high)]
-    if not isinstance(cell, Figure):
+    if not isinstance(cell, Score):
         return [(name, cell)]
     if cell.mark is None:
         return [(name, cell.value)]

@@ -79,6 +79,11 @@ def test_a_run_from_the_api_gives_the_figures_of_the_python_api(client, release,
     assert (len(lines), json.loads(lines[0])["keywords"]) == (30, ["#AlderNews"])
 
 
+def test_a_run_from_the_api_is_in_the_language_that_it_names(client, release):
+    reply = client.post(CALLS, {"methods": ["rake"], "language": "Portuguese", "release": "v1"})
+    assert reply.data["settings"]["language"] == "pt"
+
+
 def test_one_button_runs_the_study_and_its_files_download(client, release, run_jobs):
     page = client.post(f"{PAGES}study/", {"release": release.pk}, format="multipart").url
     run_jobs()
@@ -183,14 +188,15 @@ def test_removing_a_text_removes_its_predictions_for_good(
         ({}, "at least one method"),
         ({"methods": ["jake"]}, "Unknown method 'jake'"),
         ({"methods": ["textrank:window=0"]}, "window=0"),
-        ({"methods": ["rake"], "max_words": 0}, "max_words must be"),
+        ({"methods": ["rake"], "max_words": 0}, "max_words"),
         ({"methods": ["rake"], "release": "v9"}, "Unknown release 'v9'"),
-        ({"methods": ["rake"], "seed": -1}, "seed must be"),
+        ({"methods": ["rake"], "seed": -1}, "seed"),
+        ({"methods": ["rake"], "langauge": "pt"}, "Unknown field 'langauge'"),
         ({"predictions": upload(ROWS, "YAKE.jsonl")}, "one of the site's methods"),
     ],
 )
 def test_a_bad_request_is_refused_and_stores_nothing(client, release, body, message):
-    assert message in client.post(CALLS, body, format="multipart").data["detail"]
+    assert message in client.post(CALLS, body, format="multipart").text
     assert not Run.objects.exists()
 
 
