@@ -47,7 +47,7 @@ def measure() -> dict[str, float]:
     from annotation.projects.members import add_by_email
     from annotation.releases.exporting import figures
     from annotation.releases.freezing import create_release
-    from annotation.releases.rule import Rule
+    from annotation.releases.rule import GoldRule
     from kwtweet.jobs.running import execute
     from kwtweet.text.normalise import normalise
 
@@ -65,7 +65,7 @@ def measure() -> dict[str, float]:
     for name, job in jobs.items():
         normalise.cache_clear()
         seconds[name] = cpu_seconds(job)
-    create_release(project, "v2", Rule(min_votes=2))
+    create_release(project, "v2", GoldRule(min_votes=2))
 
     client = Client(headers={"Host": "127.0.0.1"})
     client.force_login(add_by_email(project, "admin@example.org", "admin")[1])

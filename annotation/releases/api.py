@@ -13,23 +13,17 @@ from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
 from annotation.projects.job_views import JobSerializer, jobs_of
 from annotation.projects.results import JobResultSerializer, LatestView, query_of
 from annotation.releases import exporting, freezing, jobs, uploads
-from annotation.releases.archive.contents import (
-    LICENCES,
-    MAX_CREATORS,
-    MAX_DESCRIPTION,
-    MAX_NAME,
-    About,
-)
+from annotation.releases.archive.contents import About
 from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
 from annotation.releases.forms import ExportForm, GoldForm, RuleForm, SourceForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import Release
-from annotation.releases.rule import MOST, Rule
+from annotation.releases.rule import GoldRule
 from annotation.releases.views.releases import PUBLICATION, archive_response, earlier_release
 from kwtweet.jobs.latest import Work, job_for
 from kwtweet.web.api import FormSerializer
-from kwtweet.web.forms import cleaned
+from kwtweet.web.forms import cleaned, options_form
 from kwtweet.web.links import absolute
 
 
@@ -49,16 +43,8 @@ class ReleaseSerializer(serializers.ModelSerializer):
         return absolute(path, self.context.get("request")) if release.published_at else None
 
 
-class NewReleaseSerializer(serializers.Serializer):
-    name = serializers.CharField(max_length=MAX_NAME)
-    licence = serializers.ChoiceField(list(LICENCES), required=False, allow_blank=True)
-    creators = serializers.CharField(max_length=MAX_CREATORS, required=False, allow_blank=True)
-    description = serializers.CharField(
-        max_length=MAX_DESCRIPTION, required=False, allow_blank=True
-    )
-    min_votes = serializers.IntegerField(min_value=1, max_value=MOST, required=False)
-    min_answers = serializers.IntegerField(min_value=1, max_value=MOST, required=False)
-    reviewed_only = serializers.BooleanField(required=False)
+class NewReleaseSerializer(FormSerializer):
+    form = options_form(About.all(), GoldRule.all())
 
 
 class UploadSerializer(serializers.Serializer):
@@ -93,11 +79,10 @@ class ReleaseList(ReleaseView, generics.ListAPIView):
     @extend_schema(request=NewReleaseSerializer, responses={202: JobSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
         """Create a release. The job's result names it."""
-        body = NewReleaseSerializer(data=request.data)
-        body.is_valid(raise_exception=True)
-        said = dict(body.validated_data)
-        rule = {name: said.pop(name) for name in RuleForm.base_fields if name in said}
-        job = freezing.start_release(self.member, About(**said), Rule.of(self.project, **rule))
+        said = self.validated(NewReleaseSerializer)
+        job = freezing.start_release(
+            self.member, About.all().build(said), GoldRule.all().build(said)
+        )
         return Response(JobSerializer(job).data, status=202)
 
 
@@ -164,7 +149,7 @@ class PrivateArchive(LatestView):
 
 
 @query_of(SourceForm)
-class Figures(LatestView):
+class DataSetFigures(LatestView):
     """The data set's figures, with links to their SVG and CSV files. 202 until they are drawn."""
 
     def work(self) -> Work:

@@ -13,7 +13,7 @@ from annotation.releases import jobs
 from annotation.releases.archive.contents import Item
 from annotation.releases.gold import GoldPost, gold_state, select
 from annotation.releases.privacy import pseudonyms, whole_posts
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
 from kwtweet.text.normalise import normalise
@@ -22,7 +22,7 @@ EXAMPLES = 10
 
 
 class Draft:
-    def __init__(self, project: Project, rule: Rule) -> None:
+    def __init__(self, project: Project, rule: GoldRule) -> None:
         self.project = project
         self.selection = select(project, rule)
         self.models = reports.model_annotators(project)
@@ -99,17 +99,19 @@ def warnings(summary: dict[str, Any]) -> list[str]:
             "so others will not be able to fetch the texts."
         )
     if overridden := summary["overridden"]:
-        found.append(f"Imported gold stands in place of answers in {counted(overridden, 'post')}.")
+        found.append(
+            f"Imported gold is used instead of the answers in {counted(overridden, 'post')}."
+        )
     return found
 
 
-def preview_work(project: Project, rule: Rule) -> Work:
+def preview_work(project: Project, rule: GoldRule) -> Work:
     call = jobs.PREVIEW(**asdict(rule))
     return Work(project, "Preview a release", call, lambda: gold_state(project))
 
 
 def preview_job(job: Job, **rule: Any) -> dict[str, Any]:
-    return Draft(job.project, Rule(**rule)).summary()
+    return Draft(job.project, GoldRule(**rule)).summary()
 
 
 def _listed(ids: list[str]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from annotation.releases.archive.writer import write_archive
 from annotation.releases.draft import Draft
 from annotation.releases.models import Contents, Release
 from annotation.releases.privacy import redact
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from annotation.tagging.guidelines import current_guidelines
 from annotation.tagging.models import Answer
 from kwtweet.errors import Conflict, InputError
@@ -25,9 +25,11 @@ from kwtweet.jobs.models import Job
 from kwtweet.signature import data_hash
 
 
-def create_release(project: Project, name: str, rule: Rule | None = None, **about: str) -> Release:
+def create_release(
+    project: Project, name: str, rule: GoldRule | None = None, **about: str
+) -> Release:
     """Freeze the project's gold. Asking again for the very same release gives the one there is."""
-    rule, said = rule or Rule.of(project), About(name.strip(), **about)
+    rule, said = (rule or GoldRule()).for_project(project), About(name=name.strip(), **about)
     draft = Draft(project, rule)
     summary, items = draft.summary(), draft.items()
     if not items:
@@ -75,7 +77,7 @@ def create_release(project: Project, name: str, rule: Rule | None = None, **abou
     return release
 
 
-def start_release(member: Member, about: About, rule: Rule) -> Job:
+def start_release(member: Member, about: About, rule: GoldRule) -> Job:
     _check_free(member.project, about.name)
     call = jobs.CREATE(rule=asdict(rule), **asdict(about))
     title = f"Create the release {about.name}"
@@ -83,7 +85,7 @@ def start_release(member: Member, about: About, rule: Rule) -> Job:
 
 
 def release_job(job: Job, rule: dict[str, Any], **about: str) -> dict[str, int]:
-    return {"release": create_release(job.project, rule=Rule(**rule), **about).pk}
+    return {"release": create_release(job.project, rule=GoldRule(**rule), **about).pk}
 
 
 def publish(release: Release) -> None:

@@ -12,7 +12,7 @@ from annotation.corpus.models import Post
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from annotation.projects.models import Project
 from annotation.releases.models import ImportedGold, Release
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from annotation.review.tally import Tally, tallies
 from annotation.tagging.models import Skip
 from kwtweet.errors import InputError, NotFound, unknown
@@ -37,9 +37,10 @@ class Selection:
     overridden: int = 0  # posts whose imported gold stands in place of their answers
 
 
-def select(project: Project, rule: Rule) -> Selection:
+def select(project: Project, rule: GoldRule) -> Selection:
     if project.question:
         raise InputError(f"{project} collects yes-or-no answers, so it has no gold keywords.")
+    rule = rule.for_project(project)
     stored = ImportedGold.objects.filter(post__project=project)
     imported = {row[0]: row[1:] for row in stored.values_list("post", "keywords", "is_model")}
     models = set(map(int, reports.model_annotators(project)))
@@ -58,7 +59,7 @@ def select(project: Project, rule: Rule) -> Selection:
         elif tally is None:
             reason = "No answers" if status == Post.Status.POOL else Post.Status(status).label
             selection.left_out[str(reason)].append(post.id)
-        elif reason := rule.objection(tally):
+        elif reason := rule.reason_left_out(tally):
             selection.left_out[reason].append(post.id)
         else:
             keywords, is_model = rule.keywords(tally), not models.isdisjoint(tally.members)
@@ -67,9 +68,9 @@ def select(project: Project, rule: Rule) -> Selection:
     return selection
 
 
-def project_gold(project: Project, rule: Rule | None = None) -> GoldSet:
+def project_gold(project: Project, rule: GoldRule | None = None) -> GoldSet:
     """The gold that a release made now would hold, with the posts' texts."""
-    return GoldSet(list(select(project, rule or Rule.of(project)).posts), project.language)
+    return GoldSet(list(select(project, rule or GoldRule()).posts), project.language)
 
 
 def release_gold(release: Release) -> GoldSet:

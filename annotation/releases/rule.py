@@ -1,45 +1,37 @@
 """Which posts and keywords are gold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from annotation.projects.models import Project
 from annotation.review.tally import Tally
-from kwtweet.errors import InputError
-
-MOST = 50
+from kwtweet.options import Options, option
 
 
 @dataclass(frozen=True)
-class Rule:
-    min_votes: int = 1  # for a keyword; 1 is the union of the answers
-    min_answers: int = 2  # people who gave keywords for the post
-    reviewed_only: bool = False
+class GoldRule(Options):
+    min_votes: int = option(
+        1, "Votes for a keyword, at least", "1 is the union of the answers.", between=(1, 50)
+    )
+    min_answers: int | None = option(
+        None, "Answers to a post, at least",
+        "Only answers with keywords count. Default: 2, or 1 if the project asks for one.",
+        between=(1, 50),
+    )  # fmt: skip
+    reviewed_only: bool = option(False, "Only posts that were reviewed")
 
-    def __post_init__(self) -> None:
-        for name, value in {"votes": self.min_votes, "answers": self.min_answers}.items():
-            if not 1 <= value <= MOST:
-                raise InputError(f"The minimum of {name} must be from 1 to {MOST}, not {value}.")
-
-    @classmethod
-    def of(
-        cls,
-        project: Project,
-        min_votes: int = 1,
-        min_answers: int | None = None,
-        reviewed_only: bool = False,
-    ) -> "Rule":
-        """By default a post needs two answers, unless the project asks for only one."""
-        if min_answers is None:
-            min_answers = min(2, project.answers_per_post)
-        return cls(min_votes, min_answers, reviewed_only)
+    def for_project(self, project: Project) -> Self:
+        """With the default that depends on the project filled in."""
+        return replace(self, min_answers=self.min_answers or min(2, project.answers_per_post))
 
     def keywords(self, tally: Tally) -> list[str]:
         """Most votes first, then in order of first mention."""
         votes = sorted(tally.votes, key=lambda vote: -len(vote.members))
         return [v.keyword for v in votes if v.is_accepted or len(v.members) >= self.min_votes]
 
-    def objection(self, tally: Tally) -> str:
-        """Why the post is left out, or nothing."""
+    def reason_left_out(self, tally: Tally) -> str:
+        """Empty if the post enters."""
+        assert self.min_answers
         if len(tally.members) < self.min_answers:
             return f"Fewer than {self.min_answers} answers"
         if not tally.with_keywords:

@@ -6,13 +6,11 @@ from typing import Any
 
 import regex
 
-from kwtweet.errors import InputError, unknown
+from kwtweet.errors import InputError
+from kwtweet.options import Options, option
 
 FORMAT = 1
 FOLD_SEED = 0
-MAX_NAME = 100
-MAX_CREATORS = 300
-MAX_DESCRIPTION = 5000
 LICENCES = {
     "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
     "CC-BY-SA-4.0": "https://creativecommons.org/licenses/by-sa/4.0/",
@@ -20,6 +18,7 @@ LICENCES = {
     "CC0-1.0": "https://creativecommons.org/publicdomain/zero/1.0/",
     "ODC-By-1.0": "https://opendatacommons.org/licenses/by/1-0/",
 }
+_CONTROL = regex.compile(r"[\p{Cc}\p{Cs}]")
 
 
 @dataclass(slots=True)
@@ -34,31 +33,40 @@ class Item:
 
 
 @dataclass(frozen=True)
-class About:
+class Details(Options):
     """What the admin says of a release."""
 
-    name: str
-    description: str = ""
-    creators: str = ""  # separated by semicolons
-    licence: str = ""
+    licence: str = option(
+        "", "Licence", "For the keywords and votes.", flags=["--licence", "--license"],
+        choices={"": "Not stated"} | {name: name for name in LICENCES},
+    )  # fmt: skip
+    creators: str = option(
+        "", "Creators", "For the citation, with semicolons between them.", max_length=300
+    )
+    description: str = option("", "Description", max_length=5000)
 
     def __post_init__(self) -> None:
-        if not self.name:
-            raise InputError("A release needs a name.")
-        for what, text, most in [
-            ("name", self.name, MAX_NAME),
-            ("list of creators", self.creators, MAX_CREATORS),
-        ]:
-            if len(text) > most or regex.search(r"[\p{Cc}\p{Cs}]", text):
-                raise InputError(f"A release's {what} is one line of at most {most} characters.")
-        if len(self.description) > MAX_DESCRIPTION or regex.search(r"[\0\p{Cs}]", self.description):
-            raise InputError(f"A description is text of at most {MAX_DESCRIPTION:,} characters.")
-        if self.licence and self.licence not in LICENCES:
-            raise InputError(unknown("licence", self.licence, LICENCES))
+        super().__post_init__()
+        if _CONTROL.search(self.creators):
+            raise InputError("A release's list of creators is one line of text.")
+        if regex.search(r"[\0\p{Cs}]", self.description):
+            raise InputError("A description must be valid text.")
 
     @property
     def authors(self) -> list[str]:
         return [name.strip() for name in self.creators.split(";") if name.strip()]
+
+
+@dataclass(frozen=True, kw_only=True)
+class About(Details):
+    """The name stands apart because the command takes it as an argument."""
+
+    name: str = option(label="Name", help="As people will cite it.", max_length=100)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.name or _CONTROL.search(self.name):
+            raise InputError("A release needs a name, of one line.")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from annotation.corpus.readers.records import PostRecord
-from annotation.releases.figures.figure import Figure, Lacking
+from annotation.releases.figures.figure import DataFigure, MissingData
 from kwtweet import charts
 
 Posts = Sequence[PostRecord]
@@ -17,7 +17,7 @@ LINES = 3
 _LONGEST_CALENDAR = timedelta(days=3660)
 
 
-def authors(posts: Posts) -> Figure:
+def authors(posts: Posts) -> DataFigure:
     every_day = _days(posts)
     period = (max(every_day) - min(every_day)).days + 1 if every_day else 0
     rows: list[Any] = []
@@ -26,7 +26,7 @@ def authors(posts: Posts) -> Figure:
         average = round(days.total() / period, 2) if days else None
         rows.append((author, _followers(own), len(own), len(days) or None, average))
     top = rows[:BARS]
-    return Figure(
+    return DataFigure(
         ("author", "followers", "posts", "days_posted", "daily_average"),
         rows,
         lambda: charts.bar_chart(
@@ -37,11 +37,11 @@ def authors(posts: Posts) -> Figure:
     )
 
 
-def posts_per_day(posts: Posts) -> Figure:
+def posts_per_day(posts: Posts) -> DataFigure:
     counts = _days(posts)
     days = _calendar(counts)
     peak = max(days, key=counts.__getitem__)
-    return Figure(
+    return DataFigure(
         ("day", "posts"),
         [(day.isoformat(), counts[day]) for day in days],
         lambda: _draw_days(days, {"Posts": counts}),
@@ -49,11 +49,11 @@ def posts_per_day(posts: Posts) -> Figure:
     )
 
 
-def posts_per_day_by_author(posts: Posts) -> Figure:
+def posts_per_day_by_author(posts: Posts) -> DataFigure:
     days = _calendar(_days(posts))
     dated = by_author(post for post in posts if post.created_at)
     counts = {author: _days(own) for author, own in dated.items()}
-    return Figure(
+    return DataFigure(
         ("author", "day", "posts"),
         [(name, day.isoformat(), own[day]) for name, own in counts.items() for day in sorted(own)],
         lambda: _draw_days(days, dict(list(counts.items())[:LINES])),
@@ -61,11 +61,11 @@ def posts_per_day_by_author(posts: Posts) -> Figure:
     )
 
 
-def followers_and_posts(posts: Posts) -> Figure:
+def followers_and_posts(posts: Posts) -> DataFigure:
     rows: list[Any] = [(name, _followers(own), len(own)) for name, own in by_author(posts).items()]
     rows = [row for row in rows if row[1] is not None]
     if not rows:
-        raise Lacking("No post gives its author's number of followers.")
+        raise MissingData("No post gives its author's number of followers.")
     _, followers, counts = zip(*rows, strict=True)
     if len(set(followers)) < 2 or len(set(counts)) < 2:
         r, caption = None, "Pearson's r is undefined: followers and posts must both vary."
@@ -85,7 +85,7 @@ def followers_and_posts(posts: Posts) -> Figure:
         axes.xaxis.set_major_formatter(EngFormatter(sep=""))
         axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
 
-    return Figure(
+    return DataFigure(
         ("author", "followers", "posts"),
         rows,
         lambda: charts.chart(draw, "Followers", "Posts"),
@@ -101,7 +101,7 @@ def by_author(posts: Iterable[PostRecord]) -> dict[str, list[PostRecord]]:
         if post.author:
             own[post.author].append(post)
     if not own:
-        raise Lacking("No post has an author.")
+        raise MissingData("No post has an author.")
     return dict(sorted(own.items(), key=lambda row: (-len(row[1]), row[0])))
 
 
@@ -116,7 +116,7 @@ def _days(posts: Posts) -> Counter[date]:
 def _calendar(counts: Counter[date]) -> list[date]:
     """Every day from the first to the last, unless that is many years of mostly empty days."""
     if not counts:
-        raise Lacking("No post has a date.")
+        raise MissingData("No post has a date.")
     first, span = min(counts), max(counts) - min(counts)
     if span > _LONGEST_CALENDAR:
         return sorted(counts)

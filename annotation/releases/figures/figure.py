@@ -3,12 +3,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 
-class Lacking(Exception):
+class MissingData(Exception):
     """The data set has nothing to draw the figure from. The message says what it lacks."""
 
 
 @dataclass(frozen=True)
-class Figure:
+class DataFigure:
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     draw: Callable[[], bytes]

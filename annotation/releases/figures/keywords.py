@@ -6,7 +6,7 @@ from itertools import chain
 
 from annotation.corpus.readers.records import KeywordRecord, PostRecord
 from annotation.releases.figures.clouds import cloud, draw_clouds
-from annotation.releases.figures.figure import Figure, Lacking
+from annotation.releases.figures.figure import DataFigure, MissingData
 from kwtweet import charts
 from kwtweet.text.normalise import distinct, normalise
 from kwtweet.text.occurrence import absent_keywords
@@ -21,7 +21,7 @@ DAYS = 31
 _LONGEST = 15  # bars before the last one takes in the rest
 
 
-def keywords_per_post(gold: Gold) -> Figure:
+def keywords_per_post(gold: Gold) -> DataFigure:
     written = Counter(len(record.keywords) for record in _needed(gold))
     merged = Counter(len(distinct(record.keywords)) for record in gold)
     series = {"As written": written, "Duplicates merged": merged}
@@ -29,7 +29,7 @@ def keywords_per_post(gold: Gold) -> Figure:
     caption = f"The most common number is {_mode(written)}"
     if written != merged:
         caption += f" as written, and {_mode(merged)} once duplicates merge"
-    return Figure(
+    return DataFigure(
         ("keywords", "posts_as_written", "posts_merged"),
         [(count, written[count], merged[count]) for count in counts],
         lambda: _histogram(series if written != merged else {"": merged}, "Keywords", "Posts"),
@@ -37,9 +37,9 @@ def keywords_per_post(gold: Gold) -> Figure:
     )
 
 
-def words_per_keyword(gold: Gold) -> Figure:
+def words_per_keyword(gold: Gold) -> DataFigure:
     lengths = Counter(len(form.split()) for r in _needed(gold) for form in distinct(r.keywords))
-    return Figure(
+    return DataFigure(
         ("words", "keywords"),
         [(length, lengths[length]) for length in range(1, max(lengths) + 1)],
         lambda: _histogram({"": lengths}, "Words", "Keywords"),
@@ -47,15 +47,15 @@ def words_per_keyword(gold: Gold) -> Figure:
     )
 
 
-def gold_in_text(gold: Gold) -> Figure:
+def gold_in_text(gold: Gold) -> DataFigure:
     with_text = [r for r in _needed(gold) if r.post.text and distinct(r.keywords)]
     if not with_text:
-        raise Lacking("No post with gold keywords has its text.")
+        raise MissingData("No post with gold keywords has its text.")
     counts = Counter(dict.fromkeys(["A hashtag", "A handle", "Other words", "Absent"], 0))
     for record in with_text:
         counts.update(_places(record))
     shares = {place: count / counts.total() for place, count in counts.items()}
-    return Figure(
+    return DataFigure(
         ("in_the_text_as", "keywords", "share"),
         [(place, counts[place], round(share, 4)) for place, share in shares.items()],
         lambda: charts.bar_chart(
@@ -66,26 +66,26 @@ def gold_in_text(gold: Gold) -> Figure:
     )
 
 
-def keyword_clouds(gold: Gold) -> Figure:
+def keyword_clouds(gold: Gold) -> DataFigure:
     return _clouds(
         [(record.post, distinct(record.keywords)) for record in _needed(gold)], "keyword"
     )
 
 
-def hashtag_clouds(posts: Labelled) -> Figure:
+def hashtag_clouds(posts: Labelled) -> DataFigure:
     return _clouds(_tagged(posts), "hashtag")
 
 
-def top_hashtags(posts: Labelled) -> Figure:
+def top_hashtags(posts: Labelled) -> DataFigure:
     on_day = defaultdict(list)
     for post, tags in _tagged(posts):
         if post.created_at:
             on_day[post.created_at.date().isoformat()].append(tags)
     if not on_day:
-        raise Lacking("No post with a hashtag has a date.")
+        raise MissingData("No post with a hashtag has a date.")
     rows = [(day, *commonest(on_day[day], 1).popitem()) for day in sorted(on_day)]
     shown = sorted(sorted(rows, key=lambda row: -row[2])[:DAYS])
-    return Figure(
+    return DataFigure(
         ("day", "hashtag", "posts"),
         rows,
         lambda: charts.bar_chart(
@@ -100,7 +100,7 @@ def top_hashtags(posts: Labelled) -> Figure:
 
 def _needed(gold: Gold) -> Gold:
     if not any(distinct(record.keywords) for record in gold):
-        raise Lacking("There are no gold keywords yet.")
+        raise MissingData("There are no gold keywords yet.")
     return gold
 
 
@@ -139,7 +139,7 @@ def _tagged(posts: Labelled) -> Labelled:
     tagged = [(post, tags) for post, tags in posts if tags]
     if not tagged:
         what = "a hashtag" if any(post.text for post, _ in posts) else "its text"
-        raise Lacking(f"No post has {what}.")
+        raise MissingData(f"No post has {what}.")
     return tagged
 
 
@@ -154,7 +154,7 @@ def commonest(posts: Iterable[dict[str, str]], most: int) -> dict[str, int]:
     return {spellings[form]: count for form, count in counts.most_common(most)}
 
 
-def _clouds(labelled: Labelled, noun: str) -> Figure:
+def _clouds(labelled: Labelled, noun: str) -> DataFigure:
     own = defaultdict(list)
     for post, terms in labelled:
         if post.author and terms:
@@ -163,7 +163,7 @@ def _clouds(labelled: Labelled, noun: str) -> Figure:
     counts = {"": commonest((terms for _, terms in labelled), WORDS)}
     counts |= {author: commonest(own[author], WORDS) for author in busiest}
     clouds = [(author or "All posts", cloud(terms)) for author, terms in counts.items()]
-    return Figure(
+    return DataFigure(
         ("author", noun, "posts"),
         [(author, *term) for author, terms in counts.items() for term in terms.items()],
         lambda: draw_clouds(clouds),

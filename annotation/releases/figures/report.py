@@ -7,7 +7,7 @@ from typing import Any
 
 from annotation.corpus.readers.records import KeywordRecord, PostRecord
 from annotation.releases.figures import activity, keywords
-from annotation.releases.figures.figure import Figure, Lacking
+from annotation.releases.figures.figure import DataFigure, MissingData
 from kwtweet.signature import data_hash, sign
 from kwtweet.tables import table_bytes
 
@@ -26,7 +26,7 @@ def describe(
     posts = [respelled(post) for post in posts]
     gold = [replace(record, post=respelled(record.post)) for record in gold]
     tagged = [(post, keywords.hashtags(post.text)) for post in posts]
-    makers: dict[str, Callable[[], Figure]] = {
+    figure_functions: dict[str, Callable[[], DataFigure]] = {
         "Keywords per post": partial(keywords.keywords_per_post, gold),
         "Words per keyword": partial(keywords.words_per_keyword, gold),
         "Gold in the text": partial(keywords.gold_in_text, gold),
@@ -39,13 +39,13 @@ def describe(
         "Hashtag clouds": partial(keywords.hashtag_clouds, tagged),
     }
     figures, files = [], {}
-    for title, make in makers.items():
+    for title, make in figure_functions.items():
         name = title.lower().replace(" ", "-")
         entry: dict[str, Any] = {"name": name, "title": title, "lacking": None}
         try:
             figure = make()
-        except Lacking as lacking:
-            entry["lacking"] = str(lacking)
+        except MissingData as missing:
+            entry["lacking"] = str(missing)
         else:
             entry |= {"caption": figure.caption, "header": figure.header, "rows": figure.rows}
             entry |= figure.facts

@@ -6,6 +6,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from annotation.corpus.importing import GOLD_MODE, Mode
+from annotation.corpus.readers.options import FOR_GOLD
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
 from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
@@ -14,14 +16,16 @@ from annotation.releases import exporting, jobs, uploads
 from annotation.releases.forms import ArchiveForm, ExportForm, GoldForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import ImportedGold
-from kwtweet.web.forms import cleaned, errors_on, form_data
+from kwtweet.web.forms import cleaned, errors_on, fields_of, form_data
 from kwtweet.web.pages import paginate
 
 
 @project_page(RESEARCHERS)
 def gold_page(request: MemberRequest, project: Project) -> HttpResponse:
     imported = ImportedGold.objects.filter(post__project=project).count()
-    return render(request, "releases/gold.html", {"form": GoldForm(), "imported": imported})
+    form = GoldForm()
+    fields = {"mode": fields_of(form, GOLD_MODE), "reading": fields_of(form, FOR_GOLD)}
+    return render(request, "releases/gold.html", {"form": form, "imported": imported, **fields})
 
 
 @project_page(RESEARCHERS)
@@ -44,7 +48,14 @@ def upload(request: MemberRequest, project: Project) -> HttpResponse:
 def imported(request: MemberRequest, project: Project, job: int) -> HttpResponse:
     found = get_object_or_404(jobs_of(request.member, jobs.IMPORT_GOLD), pk=job)
     problems = found.result["rejected"] + found.result["conflicts"] if found.result else []
-    context = {"job": found, "page": paginate(request, problems)}
+    mode = Mode(**found.arguments["mode"])
+    is_stored = found.is_done and not (mode.dry_run or (mode.strict and problems))
+    context = {
+        "job": found,
+        "mode": mode,
+        "is_stored": is_stored,
+        "page": paginate(request, problems),
+    }
     return render(request, "releases/imported.html", context)
 
 

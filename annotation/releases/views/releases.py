@@ -16,7 +16,7 @@ from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
 from annotation.releases.forms import AboutForm, RuleForm, SourceForm
 from annotation.releases.models import Release
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from kwtweet.jobs.latest import Latest
 from kwtweet.web.forms import cleaned, errors_on, form_data
 from kwtweet.web.links import absolute, is_local
@@ -35,7 +35,7 @@ def release_list(request: MemberRequest, project: Project) -> HttpResponse:
 @project_page(ADMINS)
 def new_release(request: MemberRequest, project: Project) -> HttpResponse:
     chosen = RuleForm(form_data(request) or request.GET)
-    rule = chosen.rule(project) if chosen.is_valid() else Rule.of(project)
+    rule = chosen.rule(project) if chosen.is_valid() else GoldRule().for_project(project)
     earlier = project.releases.values("licence", "creators").first()
     form = AboutForm(form_data(request), initial=dict(earlier or {}))
     if form.is_valid() and chosen.is_valid():
@@ -72,7 +72,7 @@ def release_page(request: MemberRequest, project: Project, release: int) -> Http
         "release": found,
         "summary": found.summary,
         "warnings": warnings(found.summary),
-        "rule": Rule(**found.rule),
+        "rule": GoldRule(**found.rule),
         "others": project.releases.exclude(pk=found.pk).only("name", "project"),
         "link": link,
         "link_is_local": is_local(link),

@@ -21,7 +21,7 @@ from annotation.releases.exporting import private_archive
 from annotation.releases.freezing import create_release
 from annotation.releases.gold import release_gold
 from annotation.releases.importing import store_gold
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from annotation.tagging.guidelines import revise
 from kwtweet.errors import Conflict, InputError
@@ -80,7 +80,7 @@ def test_a_public_archive_holds_no_text_and_no_identity(project, admin, client, 
     decisions.rule_on_keyword(admin, first, "drop", "call ingrid.voss")
     decisions.rule_on_keyword(admin, first, "correct", "tobias.ek gantyr", "gantry")
     decisions.withdraw(admin, withdrawn)
-    release = create_release(project, "v1", Rule(min_votes=2))
+    release = create_release(project, "v1", GoldRule(min_votes=2))
     project.releases.update(published_at=release.created_at)
 
     files = unzip(client.get(f"{release.public_path}download/").content)
@@ -102,7 +102,7 @@ def test_a_keyword_that_is_a_whole_post_is_warned_of(project):
 
 def test_the_votes_give_the_cards_agreement_again(project, admin, posts, unzip):
     decisions.rule_on_keyword(admin, posts[0], "drop", "pier")
-    release = create_release(project, "v1", Rule(min_answers=1))
+    release = create_release(project, "v1", GoldRule(min_answers=1))
     rows = [json.loads(line) for line in unzip(release.archive())["votes.jsonl"].splitlines()]
     answers = [
         AnswerRecord(
@@ -246,7 +246,7 @@ def test_no_damage_makes_verifying_crash(place, noise):
         (" ", {}, "needs a name"),
         ("a\nb", {}, "one line"),
         ("v1", {"licence": "MIT"}, "Unknown licence 'MIT'"),
-        ("v1", {"rule": Rule(min_answers=4)}, "Fewer than 4 answers: 5"),
+        ("v1", {"rule": GoldRule(min_answers=4)}, "Fewer than 4 answers: 5"),
     ],
 )
 def test_a_release_that_cannot_be_made_says_why(project, posts, name, more, cause):

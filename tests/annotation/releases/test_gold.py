@@ -9,7 +9,7 @@ from annotation.projects.models import Project
 from annotation.releases.gold import gold_state, project_gold, select
 from annotation.releases.importing import import_gold, store_gold
 from annotation.releases.models import ImportedGold
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from annotation.tagging.models import Skip
 from kwtweet.errors import InputError
@@ -17,7 +17,7 @@ from kwtweet.text.normalise import distinct
 
 
 def gold(project, **rule):
-    records = project_gold(project, Rule.of(project, **rule)).records
+    records = project_gold(project, GoldRule(**rule)).records
     return {record.post.id: record.keywords for record in records}
 
 
@@ -27,7 +27,7 @@ def lines(*rows):
 
 def test_the_default_is_the_union_where_two_gave_keywords(project, posts):
     assert gold(project) == {"1": ["Ferry", "pier", "north pier"], "2": ["fery", "leaves"]}
-    assert select(project, Rule()).left_out == {
+    assert select(project, GoldRule()).left_out == {
         "Fewer than 2 people gave keywords": ["3"],
         "Everyone found that no keyword applies": ["4"],
         "Fewer than 2 answers": ["5"],
@@ -42,7 +42,7 @@ def test_a_project_of_single_answers_needs_only_one(project, posts):
 
 def test_an_accepted_keyword_needs_no_votes(project, admin, posts):
     assert gold(project, min_votes=2) == {"1": ["Ferry", "pier"]}
-    assert select(project, Rule(min_votes=2)).left_out["No keyword has 2 votes"] == ["2"]
+    assert select(project, GoldRule(min_votes=2)).left_out["No keyword has 2 votes"] == ["2"]
     decisions.rule_on_keyword(admin, posts[1], "accept", "leaves")
     assert gold(project, min_votes=3) == {"1": ["Ferry"], "2": ["leaves"]}
 
@@ -54,12 +54,12 @@ def test_review_shapes_gold(project, admin, posts):
     decisions.withdraw(admin, posts[1])
     decisions.exclude(admin, project.members.get(name="rater-2"))
     assert gold(project) == {"1": ["pier", "Ferry"]}
-    assert select(project, Rule()).left_out["Withdrawn in review"] == ["2"]
+    assert select(project, GoldRule()).left_out["Withdrawn in review"] == ["2"]
 
 
 def test_impossible_rules_and_projects_are_refused(project):
-    with pytest.raises(InputError, match="minimum of votes must be from 1 to 50, not 0"):
-        Rule(min_votes=0)
+    with pytest.raises(InputError, match="min_votes must be a whole number from 1 to 50, not 0"):
+        GoldRule(min_votes=0)
     project.question = "Relevant?"
     with pytest.raises(InputError, match="yes-or-no"):
         project_gold(project)
@@ -69,7 +69,7 @@ def test_imported_gold_enters_as_it_is(project, posts, command):
     rows = [{"id": "1", "keywords": ["Boat", "boat"]}, {"id": "9", "keywords": []}]
     assert import_gold(project, lines(*rows)).imported == 2
     assert gold(project, min_votes=3, reviewed_only=True) == {"1": ["Boat", "boat"], "9": []}
-    assert select(project, Rule()).overridden == 1
+    assert select(project, GoldRule()).overridden == 1
     command("gold", "remove", "--project", "harbour")
     assert list(gold(project)) == ["1", "2"]
 

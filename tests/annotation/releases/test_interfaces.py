@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.releases.freezing import create_release, publish
 from annotation.releases.gold import project_gold
-from annotation.releases.rule import Rule
+from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from kwtweet.errors import InputError
 
@@ -53,6 +53,7 @@ def test_the_api_creates_for_admins_only(admin, researcher, posts, client_of, ru
     client = client_of(admin)
     for body in ({}, [], {"name": "v1", "min_votes": 0}, {"name": "v1", "licence": "x"}):
         assert client.post(API, body).status_code == 400
+    assert "min_vote" in client.post(API, {"name": "v1", "min_vote": 2}).json()["detail"]
     job = client.post(API, {"name": "v1", "min_answers": 1}).json()
     run_jobs()
     pk = client.get(f"{API}jobs/{job['id']}/").json()["result"]["release"]
@@ -85,7 +86,7 @@ def test_two_releases_are_compared(project, admin, posts, client_of, command, ru
     decisions.rule_on_keyword(admin, posts[1], "correct", "leaves", "Leaves")
     decisions.withdraw(admin, posts[0])
     decisions.withdraw(admin, posts[4])
-    new = create_release(project, "new", Rule(min_answers=1))
+    new = create_release(project, "new", GoldRule(min_answers=1))
     changes = [
         {"id": "1", "change": "removed", "gained": [], "lost": ["Ferry", "pier", "north pier"]},
         {"id": "2", "change": "changed", "gained": ["ferry"], "lost": ["fery"]},
@@ -162,6 +163,19 @@ def test_an_upload_takes_reading_options(project, admin, client_of, run_jobs, ba
     run_jobs()
     (record,) = project_gold(project).records
     assert (record.post.text, record.keywords) == ("Паром ушёл", ["паром"])
+
+
+@pytest.mark.parametrize(
+    ("mode", "said"), [("dry_run", "Would be imported</dt><dd>1"), ("strict", "a row was bad")]
+)
+def test_an_upload_that_stores_nothing_says_so(project, admin, client_of, run_jobs, mode, said):
+    file = SimpleUploadedFile("gold.csv", b"id,text,keywords\n1,The ferry,ferry\n,,pier")
+    client = client_of(admin)
+    url = client.post(f"{PAGES}gold/import/", {"file": file, mode: "on"}, format="multipart").url
+    run_jobs()
+    page = client.get(url).text
+    assert ("Nothing was stored" in page, said in page) == (True, True)
+    assert not project.posts.exists()
 
 
 def test_a_call_stops_saying_wait_once_its_job_has_failed(project, researcher, client_of):

@@ -13,6 +13,7 @@ from annotation.releases.figures.report import describe
 from annotation.releases.gold import find_release
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
+from kwtweet.files import write_folder
 
 
 class Command(ReadingCommand):
@@ -40,9 +41,7 @@ class Command(ReadingCommand):
             report, files = figures(found, find_release(found, release) if release else None)
         if report["is_model_labelled"]:
             self.note("This gold comes from model-labelled answers, in whole or in part.")
-        output.mkdir(parents=True, exist_ok=True)
-        for name, content in (files | {"figures.json": orjson.dumps(report)}).items():
-            (output / name).write_bytes(content)
+        write_folder(output, files | {"figures.json": orjson.dumps(report)})
         if as_json:
             self.say_json(report)
             return

@@ -37,9 +37,7 @@ class Command(TransferCommand):
     def export(
         self,
         project: ProjectOption,
-        release: Annotated[
-            str, Option(metavar="NAME", help="Default: the gold as it stands.")
-        ] = "",
+        release: Annotated[str, Option(metavar="NAME", help="Default: the current gold.")] = "",
         output: file.OutputOption = None,
         kind: file.FormatOption = None,
     ) -> None:

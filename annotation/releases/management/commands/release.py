@@ -10,15 +10,16 @@ from annotation.corpus.readers import Source
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.releases import freezing
 from annotation.releases.archive import checksums
-from annotation.releases.archive.contents import LICENCES
+from annotation.releases.archive.contents import Details
 from annotation.releases.comparing import compare
 from annotation.releases.draft import Draft, warnings
 from annotation.releases.exporting import PRIVATE, private_archive
 from annotation.releases.gold import find_release
 from annotation.releases.models import Release
-from annotation.releases.rule import Rule
-from kwtweet.commands import JsonOption, KWTweetCommand
+from annotation.releases.rule import GoldRule
+from kwtweet.commands import JsonOption, KWTweetCommand, takes_options
 from kwtweet.errors import InputError
+from kwtweet.files import write_file
 from kwtweet.web.links import absolute
 
 Zip = Option("--output", metavar="FILE.zip", help="Where to write the archive.")
@@ -28,35 +29,27 @@ class Command(KWTweetCommand):
     help = "Create, compare and verify releases."
 
     @command()
+    @takes_options
     def create(
         self,
         name: str,
         project: ProjectOption,
+        rule: GoldRule,
+        details: Details,
         output: Annotated[Path | None, Zip] = None,
-        min_votes: Annotated[int, Option(help="For a keyword. 1 is the union.")] = 1,
-        min_answers: Annotated[
-            int | None, Option(help="With keywords, for a post. Default: 2.")
-        ] = None,
-        reviewed_only: Annotated[bool, Option("--reviewed-only")] = False,
-        licence: Annotated[str, Option("--licence", "--license", help=", ".join(LICENCES))] = "",
-        creators: Annotated[str, Option(help="With semicolons between them.")] = "",
-        description: str = "",
         dry_run: Annotated[bool, Option("--dry-run", help="Only say what it would hold.")] = False,
         as_json: JsonOption = False,
     ) -> None:
         """Freeze the project's gold under a name."""
         found = open_project(project)
-        rule = Rule.of(found, min_votes, min_answers, reviewed_only)
         if dry_run:
             self._summarise({"name": name} | Draft(found, rule).summary(), as_json)
             return
         if output and (output.is_dir() or not output.parent.is_dir()):
             raise InputError(f"--output must name a file in a folder that exists, not {output}.")
-        release = freezing.create_release(
-            found, name, rule, licence=licence, creators=creators, description=description
-        )
+        release = freezing.create_release(found, name, rule, **asdict(details))
         if output:
-            output.write_bytes(release.archive())
+            write_file(output, release.archive())
         self._summarise(_facts(release), as_json)
 
     @command(name="list")
@@ -83,7 +76,7 @@ class Command(KWTweetCommand):
     ) -> None:
         """Write a release's archive: the same bytes every time."""
         release = find_release(open_project(project), name)
-        output.write_bytes(private_archive(release) if with_texts else release.archive())
+        write_file(output, private_archive(release) if with_texts else release.archive())
         if with_texts:
             self.note(PRIVATE)
 
