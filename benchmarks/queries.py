@@ -10,7 +10,7 @@ from annotation.corpus.readers import read_labels
 from annotation.corpus.readers.records import LabelRecord, PostRecord
 from benchmarks.common import cpu_seconds, print_table
 from evaluation.queries.search.measures import score
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions
 from evaluation.queries.search.sample import Sample
 from evaluation.queries.search.selection import chooser_for, select
 from tests.support.data import RESEARCH_DATA
@@ -30,7 +30,9 @@ def halves(event: str) -> tuple[list[LabelRecord], list[LabelRecord]]:
     return ordered[: len(ordered) // 2], ordered[len(ordered) // 2 :]
 
 
-def compare(labels: list[LabelRecord], later: Sample, options: Options, share=None) -> list[float]:
+def compare(
+    labels: list[LabelRecord], later: Sample, options: QueryOptions, share=None
+) -> list[float]:
     """F1 on the later posts of the seeds, the paper's method and the default."""
     chooser = chooser_for(Sample.of(labels), options)
     queries = [options.seeds, chooser.by_swarm()[0], chooser.by_greedy_search()]
@@ -59,15 +61,15 @@ def quality() -> None:
     for event, seeds in SEEDS.items():
         earlier, rest = halves(event)
         later = Sample.of(rest)
-        runs = [Options(seeds, seed=seed) for seed in range(REPEATS)]
+        runs = [QueryOptions(seeds, seed=seed) for seed in range(REPEATS)]
         full[event] = [compare(earlier, later, options) for options in runs[:5]]
         small = [(few_labels(earlier, options.seed), later, options) for options in runs]
         hard[event] = [compare(*case) for case in small]
         hard_share[event] = [compare(*case, share=0.05) for case in small]
         # Seeds that are hard to beat: the best five terms in hindsight.
-        best = chooser_for(later, Options(seeds, size=5, min_gain=0)).terms()
-        strong[event] = [compare(earlier, later, Options(best))]
-        reverse[event] = [compare(rest, Sample.of(earlier), Options(seeds))]
+        best = chooser_for(later, QueryOptions(seeds, size=5, min_gain=0)).terms()
+        strong[event] = [compare(earlier, later, QueryOptions(best))]
+        reverse[event] = [compare(rest, Sample.of(earlier), QueryOptions(seeds))]
     print_comparison("All earlier labels", full)
     print_comparison("200 labels, 5% relevant; later half as it is", hard)
     print_comparison("200 labels, 5% relevant; later half weighted to 5%", hard_share)
@@ -78,7 +80,7 @@ def quality() -> None:
 def speed() -> None:
     labels = [label for event in SEEDS for half in halves(event) for label in half]
     random.Random(0).shuffle(labels)
-    options = Options("hurricane, flood, explosion, storm, texas")
+    options = QueryOptions("hurricane, flood, explosion, storm, texas")
     extractor = yake.KeywordExtractor(n=2, top=10)
     texts = [label.post.text for label in labels[:5000]]
     peer = cpu_seconds(lambda: [extractor.extract_keywords(text) for text in texts]) / len(texts)

@@ -11,20 +11,17 @@ from evaluation.explorer import exploring, live
 from evaluation.explorer.forms import CompareForm, FetchForm, SearchForm
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
-from kwtweet.web.forms import cleaned
+from kwtweet.web.api import FormSerializer
 
 _STARTS_A_JOB = extend_schema(responses={200: JobResultSerializer, 202: JobResultSerializer})
 
 
-class FetchSerializer(serializers.Serializer):
-    q = serializers.CharField(help_text="@account or #hashtag")
-    network = serializers.CharField(
-        help_text="x, bluesky or mastodon, if the site is set up for it."
-    )
+class FetchSerializer(FormSerializer):
+    form = FetchForm
 
 
-class CompareSerializer(serializers.Serializer):
-    text = serializers.CharField()
+class CompareSerializer(FormSerializer):
+    form = CompareForm
     methods = serializers.ListField(child=serializers.CharField())
 
 
@@ -52,7 +49,7 @@ class Fetch(ProjectAPIView):
     serializer_class = FetchSerializer
 
     def post(self, request: Request, **kwargs: Any) -> Response:
-        asked = cleaned(FetchForm(self.validated()))
+        asked = self.validated()
         return _reply(live.start_fetching(self.project, asked["q"], asked["network"]))
 
 
@@ -64,8 +61,7 @@ class Compare(ProjectAPIView):
     serializer_class = CompareSerializer
 
     def post(self, request: Request, **kwargs: Any) -> Response:
-        asked = cleaned(CompareForm(self.validated()))
-        return _reply(exploring.start_comparing(self.project, **asked))
+        return _reply(exploring.start_comparing(self.project, **self.validated()))
 
 
 def _reply(job: Job) -> Response:

@@ -11,7 +11,7 @@ from django.db.models import Count, Max
 from annotation.projects.models import Project
 from annotation.releases.figures.keywords import commonest
 from evaluation.explorer import jobs
-from evaluation.explorer.finding import LATEST, Found, Subject, holding, posts_in
+from evaluation.explorer.finding import LATEST, Found, Subject, posts_in, with_keyword
 from evaluation.explorer.live import find_fetch
 from evaluation.extractors.registry import create
 from kwtweet.jobs.latest import Work, job_for
@@ -46,7 +46,7 @@ def start_comparing(project: Project, text: str, methods: list[str]) -> Job:
 
 def posts_job(job: Job, query: str, method: str, keyword: str, live: int | None) -> dict[str, Any]:
     found = _posts(job.project, query, live)
-    posts = list(islice(holding(keyword, found) if keyword else found, LATEST))
+    posts = list(islice(with_keyword(keyword, found) if keyword else found, LATEST))
     if not posts:
         return {"posts": [], "joined": None}
     texts = [post["text"] for post in posts]
@@ -70,7 +70,8 @@ def weeks_job(job: Job, query: str, method: str, live: int | None) -> dict[str, 
     results = iter(_extract(job.project, method, texts, TOP // 2))
     return {
         "weeks": [
-            {"monday": monday.isoformat(), "posts": len(week)} | _pooled(islice(results, len(week)))
+            {"monday": monday.isoformat(), "posts": len(week)}
+            | _commonest_of(islice(results, len(week)))
             for monday, week in weeks.items()
         ],
         "is_cut_short": len(texts) == MOST_BY_WEEK,
@@ -107,7 +108,7 @@ def _extract(project: Project, method: str, texts: Sequence[str], top: int) -> l
     ]
 
 
-def _pooled(results: Iterable[dict[str, Any]]) -> dict[str, Any]:
+def _commonest_of(results: Iterable[dict[str, Any]]) -> dict[str, Any]:
     terms = [distinct(result["keywords"]) for result in results]
     return {
         "keywords": [{"keyword": k, "posts": n} for k, n in commonest(terms, TOP_WEEKLY).items()]

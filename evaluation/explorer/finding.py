@@ -64,7 +64,7 @@ def posts_in(project: Project, subject: Subject) -> Iterator[Found]:
             yield found(*row)
 
 
-def holding(keyword: str, posts: Iterable[Found]) -> Iterator[Found]:
+def with_keyword(keyword: str, posts: Iterable[Found]) -> Iterator[Found]:
     """The posts that have the keyword, also where its words run together as in a hashtag."""
     words = regex.findall(r"[^\W_]+", normalise(keyword)) or [keyword]
     run = regex.compile(r"(?<![^\W_])" + r"[\W_]*".join(map(regex.escape, words)) + r"(?![^\W_])")

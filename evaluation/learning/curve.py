@@ -20,19 +20,19 @@ from kwtweet.stats.bootstrap import interval, resampled_sums
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)  # of the posts outside the test fold
 
 
-class Figure(TypedDict):
+class Mean(TypedDict):
     value: float
     interval: tuple[float, float] | None
 
 
-class Point(Figure):
+class Point(Mean):
     posts: int  # trained on, as a mean over the folds
 
 
 class Curve(TypedDict):
     points: list[Point]
-    tweet: Figure  # what is had without any labels
-    last_gain: Figure | None  # from the last doubling of the labels
+    tweet: Mean  # what is had without any labels
+    last_gain: Mean | None  # from the last doubling of the labels
     advice: str
 
 
@@ -106,12 +106,12 @@ def join_folds(folds: list[FoldScores], seed: int = 0) -> Curve:
     return Curve(points=points, tweet=tweet, last_gain=gain, advice=_advice(points, gain))
 
 
-def mean_of(per_post: Floats, seed: int = 0) -> Figure:
+def mean_of(per_post: Floats, seed: int = 0) -> Mean:
     means = resampled_sums(per_post[:, None], seed)[:, 0] / len(per_post)
-    return Figure(value=float(per_post.mean()), interval=interval(means))
+    return Mean(value=float(per_post.mean()), interval=interval(means))
 
 
-def _advice(points: list[Point], gain: Figure | None) -> str:
+def _advice(points: list[Point], gain: Mean | None) -> str:
     if not (gain and gain["interval"]):
         return "There are too few posts to tell what more labels would add."
     low, high = gain["interval"]

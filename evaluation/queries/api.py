@@ -11,10 +11,10 @@ from rest_framework.response import Response
 
 from annotation.projects.access import ADMINS, RESEARCHERS, ProjectAPIView
 from annotation.projects.job_views import JobSerializer
-from evaluation.queries import marking, planning, pools, replies, results, serializers
+from evaluation.queries import editing, marking, replies, results, serializers, sources
 from evaluation.queries.companion import open_to_annotators
-from evaluation.queries.drawing import start_draw
-from evaluation.queries.models import Draw, Pool, Query
+from evaluation.queries.models import Draw, Query, Source
+from evaluation.queries.sampling import start_draw
 from evaluation.queries.search.export import Filters, export_all
 from evaluation.queries.search.terms import parse_query
 from kwtweet.errors import NotFound
@@ -45,7 +45,7 @@ class QueryList(QueryView, generics.ListAPIView):
 
     @extend_schema(responses={201: serializers.QuerySerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
-        query = planning.create_query(self.project, **self.validated())
+        query = editing.create_query(self.project, **self.validated())
         return Response(self.get_serializer(query).data, status.HTTP_201_CREATED)
 
 
@@ -58,48 +58,48 @@ class QueryDetail(QueryView):
     def patch(self, request: Request, **kwargs: Any) -> Response:
         serializer = self.get_serializer(query := self.query(), request.data, partial=True)
         serializer.is_valid(raise_exception=True)
-        planning.edit_query(query, **serializer.validated_data)
+        editing.edit_query(query, **serializer.validated_data)
         return Response(serializer.data)
 
     def delete(self, request: Request, **kwargs: Any) -> Response:
-        planning.delete_query(self.query(), self.member)
+        editing.delete_query(self.query(), self.member)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-class PoolList(QueryView, generics.ListAPIView):
+class SourceList(QueryView, generics.ListAPIView):
     """Where a query's posts come from. POST adds all the project's posts."""
 
-    serializer_class = serializers.PoolSerializer
+    serializer_class = serializers.SourceSerializer
 
-    def get_queryset(self) -> QuerySet[Pool]:
-        return pools.pools_of(self.query())
+    def get_queryset(self) -> QuerySet[Source]:
+        return sources.sources_of(self.query())
 
-    @extend_schema(request=None, responses={201: serializers.PoolSerializer})
+    @extend_schema(request=None, responses={201: serializers.SourceSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
-        pool = pools.use_project_posts(self.query())
-        return Response(self.get_serializer(pool).data, status.HTTP_201_CREATED)
+        source = sources.use_project_posts(self.query())
+        return Response(self.get_serializer(source).data, status.HTTP_201_CREATED)
 
 
 class Collect(QueryView):
-    """Collect a pool with the seeds, all candidates or (admins only) the saved terms."""
+    """Collect posts with the seeds, all candidates or (admins only) the saved terms."""
 
-    serializer_class = serializers.CollectPoolSerializer
+    serializer_class = serializers.CollectSourceSerializer
 
-    @extend_schema(responses={202: serializers.StartedPoolSerializer})
+    @extend_schema(responses={202: serializers.StartedSourceSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
-        pool, notes = pools.collect(self.query(), self.member, **self.validated())
-        reply = serializers.PoolSerializer(pool).data | {"notes": notes}
+        source, notes = sources.collect(self.query(), self.member, **self.validated())
+        reply = serializers.SourceSerializer(source).data | {"notes": notes}
         return Response(reply, status.HTTP_202_ACCEPTED)
 
 
 class Expand(QueryView):
-    """Find the seeds' neighbours in embeddings trained on the pool."""
+    """Find the seeds' neighbours in embeddings trained on the query's posts."""
 
     serializer_class = serializers.ExpandSerializer
 
     @extend_schema(responses={202: JobSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
-        pools.start_expansion(query := self.query(), self.member, **self.validated())
+        sources.start_expansion(query := self.query(), self.member, **self.validated())
         return self.started(query)
 
 
@@ -180,7 +180,7 @@ class Exports(QueryView):
 
     @extend_schema(parameters=[serializers.FiltersSerializer], responses={200: dict})
     def get(self, request: Request, **kwargs: Any) -> Response:
-        terms = pools.terms_named(self.query(), "terms")
+        terms = sources.terms_named(self.query(), "terms")
         serializer = self.get_serializer(data=request.query_params)
         serializer.is_valid(raise_exception=True)
         exports = export_all(terms, Filters(**serializer.validated_data))

@@ -3,10 +3,10 @@
 from annotation.demo.loading import demo_steps
 from annotation.projects.models import Project
 from evaluation.queries import jobs
-from evaluation.queries.drawing import fill
+from evaluation.queries.editing import create_query
 from evaluation.queries.models import Mark
-from evaluation.queries.planning import create_query
-from evaluation.queries.pools import use_project_posts
+from evaluation.queries.sampling import fill
+from evaluation.queries.sources import use_project_posts
 from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job
 

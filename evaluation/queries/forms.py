@@ -4,11 +4,13 @@ from django import forms
 
 from annotation.corpus.collecting import DEFAULT_MAXIMUM, paid_reads
 from annotation.corpus.collectors import NETWORKS, configured_networks
-from evaluation.queries.drawing import DEFAULT_SIZE, MAX_SIZE
 from evaluation.queries.models import Mark
-from evaluation.queries.pools import TERM_SETS
-from evaluation.queries.search.options import METHODS, RANGES, SPLITS, Options
+from evaluation.queries.sampling import DEFAULT_SIZE, MAX_SIZE
+from evaluation.queries.search.export import Filters
+from evaluation.queries.search.options import SELECTION, QueryOptions
+from evaluation.queries.sources import TERM_SETS
 from kwtweet.text.languages import LANGUAGES
+from kwtweet.web.forms import options_form
 
 
 class TermsField(forms.CharField):
@@ -23,19 +25,6 @@ class TermsField(forms.CharField):
         return ", ".join(value) if isinstance(value, list) else value
 
 
-def _number(kind: type, name: str, label: str, help_text: str = "") -> Any:
-    """The field for a numeric option, with its range and default."""
-    (low, high), default = RANGES[name], getattr(Options, name)
-    return kind(
-        label=label,
-        help_text=help_text,
-        min_value=low,
-        max_value=high,
-        initial=default,
-        required=default is not None,
-    )
-
-
 class QueryForm(forms.Form):
     topic = forms.CharField(
         max_length=200, help_text="It completes the question “Is this post about …?”"
@@ -47,8 +36,8 @@ class QueryForm(forms.Form):
     )
 
 
-class ExpandForm(forms.Form):
-    neighbours = _number(forms.IntegerField, "neighbours", "Neighbours for each seed")
+ExpandForm = options_form(QueryOptions.only("neighbours"))
+SelectForm = options_form(SELECTION)
 
 
 class PruneForm(forms.Form):
@@ -66,43 +55,19 @@ class MarkForm(forms.Form):
     verdict = forms.ChoiceField(choices=Mark.Verdict, required=False)
 
 
-class SelectForm(forms.Form):
-    method = forms.ChoiceField(choices=METHODS, initial=Options.method)
-    size = _number(forms.IntegerField, "size", "Terms, at most")
-    beta = _number(forms.FloatField, "beta", "Beta", "Above 1 favours recall; below, precision.")
-    keep = TermsField("Terms to keep", help_text="Write an exclusion as -term.")
-    ban = TermsField("Candidates to ban", help_text="Phrases that hold them go too.")
-    expert = TermsField("An expert's list", help_text="To compare with.")
-    max_exclusions = _number(forms.IntegerField, "max_exclusions", "Exclusions to find, at most")
-    share = _number(
-        forms.FloatField,
-        "share",
-        "True share of relevant posts",
-        "Such as 0.05. Empty: the pool's.",
-    )
-    min_gain = _number(
-        forms.FloatField, "min_gain", "Least gain for a term", "Empty: set by the label count."
-    )
-    split = forms.ChoiceField(label="Hold out", choices=SPLITS, initial=Options.split)
-    held_out = _number(forms.FloatField, "held_out", "Share to hold out")
-    anchor = TermsField("Anchor for reach", help_text="Empty: the first seed.")
-    seed = _number(forms.IntegerField, "seed", "Random seed")
-
-    MAIN = ("method", "size", "beta")
-
-
 class TermsForm(forms.Form):
     terms = TermsField(
         "Terms", rows=2, required=True, help_text="With commas between. -term is an exclusion."
     )
 
 
-class FiltersForm(forms.Form):
-    language = forms.ChoiceField(
-        choices={"": "Any"} | {code: name for code, name in LANGUAGES.items() if code != "und"},
+class FiltersForm(options_form(Filters.all())):  # type: ignore[misc]
+    language = forms.CharField(
         required=False,
+        widget=forms.Select(
+            choices={"": "Any"} | {code: name for code, name in LANGUAGES.items() if code != "und"}
+        ),
     )
-    no_reposts = forms.BooleanField(label="Leave out reposts", required=False)
 
 
 def _networks() -> dict[str, str]:

@@ -105,9 +105,9 @@ def _weighted_marks(draw: Draw) -> list[tuple[Any, float]]:
     """Each labelled post stands for an equal share of its stratum."""
     marks = marks_of(draw).filter(label__isnull=False).select_related("post").order_by("post")
     labelled = Counter(mark.is_matched for mark in marks)
-    in_pool = {True: draw.matched, False: draw.unmatched}
+    population = {True: draw.matched, False: draw.unmatched}
     return [
-        (mark, max(1.0, in_pool[mark.is_matched] / labelled[mark.is_matched])) for mark in marks
+        (mark, max(1.0, population[mark.is_matched] / labelled[mark.is_matched])) for mark in marks
     ]
 
 

@@ -9,12 +9,14 @@ from kwtweet.jobs.models import Job
 
 
 class Query(models.Model):
-    """The way from a topic's seed terms to the terms to collect it with."""
+    """A topic, its seed terms, and the terms chosen to collect it with."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="queries")
     topic = models.CharField(max_length=200)
     seeds = models.JSONField()
-    neighbours = models.JSONField(default=list, help_text="Of the seeds, in the pool's embeddings.")
+    neighbours = models.JSONField(
+        default=list, help_text="Of the seeds, in embeddings of its posts."
+    )
     added = models.JSONField(default=list, help_text="Candidates that the researcher typed.")
     pruned = models.JSONField(default=list, help_text="Neighbours that the researcher struck out.")
     options = models.JSONField(default=dict, help_text="Of the latest selection.")
@@ -53,10 +55,10 @@ class Query(models.Model):
         return distinct_terms([*self.seeds, *self.expansion])
 
 
-class Pool(models.Model):
+class Source(models.Model):
     """Posts to learn from, and the query that collected them."""
 
-    query = models.ForeignKey(Query, models.CASCADE, related_name="pools")
+    query = models.ForeignKey(Query, models.CASCADE, related_name="sources")
     terms = models.JSONField(default=list)
     collection = models.ForeignKey(
         Collection,
@@ -75,7 +77,7 @@ class Pool(models.Model):
 
 
 class Draw(models.Model):
-    """A random sample of the pools, in two strata: posts that its terms match, and the rest.
+    """A random sample of the sources, in two strata: posts that its terms match, and the rest.
 
     A query's first draw is the one to choose terms on. The others hold later posts, to score on.
     """
@@ -83,7 +85,7 @@ class Draw(models.Model):
     query = models.ForeignKey(Query, models.CASCADE, related_name="draws")
     number = models.PositiveIntegerField()
     terms = models.JSONField()
-    matched = models.PositiveBigIntegerField(default=0, help_text="In the pools, not the sample.")
+    matched = models.PositiveBigIntegerField(default=0, help_text="In the sources, not the sample.")
     unmatched = models.PositiveBigIntegerField(default=0)
     last_post = models.BigIntegerField(default=0, help_text="The highest key that it drew among.")
     created_at = models.DateTimeField(default=timezone.now)

@@ -6,12 +6,12 @@ from rest_framework import serializers
 class QueryFiguresSerializer(serializers.Serializer):
     terms = serializers.ListField(child=serializers.CharField())
     precision = serializers.FloatField(allow_null=True)
-    recall = serializers.FloatField(help_text="Within the collected pool.")
+    recall = serializers.FloatField(help_text="Among the collected posts.")
     f1 = serializers.FloatField()
     f_beta = serializers.FloatField()
     reach = serializers.FloatField(allow_null=True)
     trp = serializers.FloatField(allow_null=True)
-    volume = serializers.FloatField(help_text="The share of the pool that is matched.")
+    volume = serializers.FloatField(help_text="The share of the posts that is matched.")
     intervals = serializers.DictField(required=False)
     undefined = serializers.DictField(child=serializers.CharField(), help_text="Why it is null.")
 

@@ -5,21 +5,22 @@ from typing import TYPE_CHECKING, Any
 
 from annotation.projects.models import Member
 from evaluation.queries import jobs
+from evaluation.queries.editing import options_of, queue
 from evaluation.queries.marking import progress_of, weighted_labels
 from evaluation.queries.models import Draw, Query
-from evaluation.queries.planning import options_of, queue
-from evaluation.queries.search.options import Options, check_label_counts
+from evaluation.queries.search.options import SELECTION, QueryOptions, check_label_counts
 from kwtweet.errors import Conflict
 
 if TYPE_CHECKING:
     from evaluation.queries.search.sample import Sample
 
 
-def start_selection(query: Query, member: Member, chosen: Mapping[str, Any]) -> None:
+def start_selection(query: Query, member: Member, values: Mapping[str, Any]) -> None:
+    chosen = SELECTION.given(values)
     options_of(query, chosen)
     progress = progress_of(first_draw(query))
     check_label_counts(progress.relevant, progress.irrelevant)
-    queue(query, member, jobs.SELECT, "Choose terms", chosen=dict(chosen))
+    queue(query, member, jobs.SELECT, "Choose terms", chosen=chosen)
 
 
 def first_draw(query: Query) -> Draw:
@@ -42,11 +43,11 @@ def score_terms(draw: Draw, terms: Sequence[str]) -> dict[str, Any]:
     if draw.number == 1:
         check_label_counts(*sample.counts)
         sample = sample.part(hold_out(sample, options)[1])
-    figures = assess(sample, terms, options.anchor, options.share, options.beta, options.seed)
+    figures = assess(sample, terms, options)
     return figures | {"model_labelled": progress_of(draw).by_model > 0}
 
 
-def latest_options(query: Query) -> Options:
+def latest_options(query: Query) -> QueryOptions:
     """How the latest selection was scored. Its lists of terms may no longer fit the seeds."""
     scoring = ("anchor", "share", "beta", "split", "held_out", "seed")
     return options_of(query, {name: query.options[name] for name in scoring & query.options.keys()})

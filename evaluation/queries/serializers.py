@@ -2,14 +2,12 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotation.corpus.collecting import DEFAULT_MAXIMUM
-from annotation.corpus.collectors import NETWORKS
 from annotation.projects.job_views import JobSerializer
-from evaluation.queries.drawing import DEFAULT_SIZE, MAX_SIZE
-from evaluation.queries.models import Draw, Mark, Pool, Query
-from evaluation.queries.pools import TERM_SETS
-from evaluation.queries.search.options import METHODS, SPLITS, Options
+from evaluation.queries import forms
+from evaluation.queries.models import Draw, Mark, Query, Source
+from evaluation.queries.sampling import DEFAULT_SIZE, MAX_SIZE
 from evaluation.queries.search.terms import MAX_TERMS
+from kwtweet.web.api import FormSerializer
 
 
 def _terms(required: bool = False) -> Any:
@@ -34,40 +32,40 @@ class QuerySerializer(serializers.ModelSerializer):
         read_only_fields = ["neighbours", "options", "created_at"]
 
 
-class PoolSerializer(serializers.ModelSerializer):
+class SourceSerializer(serializers.ModelSerializer):
     network = serializers.CharField(source="collection.network", read_only=True, allow_null=True)
     sent = serializers.ListField(source="collection.terms", read_only=True, allow_null=True)
     found = serializers.IntegerField(source="collection.found", read_only=True, allow_null=True)
     job = JobSerializer(source="collection.job", read_only=True, allow_null=True)
 
     class Meta:
-        model = Pool
+        model = Source
         fields = read_only_fields = ["id", "terms", "network", "sent", "found", "job", "created_at"]
 
 
-class StartedPoolSerializer(PoolSerializer):
+class StartedSourceSerializer(SourceSerializer):
     notes = serializers.ListField(
         child=serializers.CharField(), help_text="What the network cannot express."
     )
 
-    class Meta(PoolSerializer.Meta):
-        fields = [*PoolSerializer.Meta.fields, "notes"]
+    class Meta(SourceSerializer.Meta):
+        fields = [*SourceSerializer.Meta.fields, "notes"]
 
 
-class FiltersSerializer(serializers.Serializer):
-    language = serializers.CharField(default="", allow_blank=True)
-    no_reposts = serializers.BooleanField(default=False)
+class FiltersSerializer(FormSerializer):
+    form = forms.FiltersForm
 
 
-class CollectPoolSerializer(FiltersSerializer):
-    using = serializers.ChoiceField(TERM_SETS)
-    network = serializers.ChoiceField(list(NETWORKS))
-    server = serializers.CharField(default="", allow_blank=True, max_length=200)
-    maximum = serializers.IntegerField(default=DEFAULT_MAXIMUM)
+class CollectSourceSerializer(FormSerializer):
+    form = forms.CollectForm
 
 
-class ExpandSerializer(serializers.Serializer):
-    neighbours = serializers.IntegerField(default=Options.neighbours)
+class ExpandSerializer(FormSerializer):
+    form = forms.ExpandForm
+
+
+class SelectionOptionsSerializer(FormSerializer):
+    form = forms.SelectForm
 
 
 class DrawSerializer(serializers.ModelSerializer):
@@ -93,22 +91,6 @@ class MarkSerializer(serializers.ModelSerializer):
         model = Mark
         fields = ["post", "text", "is_matched", "verdict", "relevant", "model_labelled"]
         read_only_fields = ["is_matched"]
-
-
-class SelectionOptionsSerializer(serializers.Serializer):
-    """`Options` has the defaults, and checks the values."""
-
-    method = serializers.ChoiceField(list(METHODS), required=False)
-    size = serializers.IntegerField(required=False)
-    beta = serializers.FloatField(required=False)
-    keep, ban, expert = _terms(), _terms(), _terms()
-    max_exclusions = serializers.IntegerField(required=False)
-    share = serializers.FloatField(required=False, allow_null=True)
-    min_gain = serializers.FloatField(required=False, allow_null=True)
-    split = serializers.ChoiceField(list(SPLITS), required=False)
-    held_out = serializers.FloatField(required=False)
-    anchor = serializers.CharField(required=False, allow_blank=True)
-    seed = serializers.IntegerField(required=False)
 
 
 class TermsSerializer(serializers.Serializer):

@@ -4,16 +4,16 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from evaluation.queries.companion import copy_unmarked
-from evaluation.queries.drawing import fill
+from evaluation.queries.editing import options_of
 from evaluation.queries.marking import progress_of
 from evaluation.queries.models import Query
-from evaluation.queries.planning import options_of
-from evaluation.queries.pools import pool_posts
 from evaluation.queries.results import first_draw, sample_of
+from evaluation.queries.sampling import fill
 from evaluation.queries.search import selection
 from evaluation.queries.search.charts import CHARTS
 from evaluation.queries.search.embeddings import expand as nearest
 from evaluation.queries.search.index import Index
+from evaluation.queries.sources import source_posts
 from kwtweet.errors import NotFound
 from kwtweet.jobs.models import Job
 
@@ -35,7 +35,7 @@ def select(job: Job, query: int, chosen: dict[str, Any]) -> None:
 
 
 def store_neighbours(query: Query, count: int) -> None:
-    texts = pool_posts(query).order_by("-pk").values_list("text", flat=True)
+    texts = source_posts(query).order_by("-pk").values_list("text", flat=True)
     index = Index(texts[:MAX_POSTS_TO_TRAIN_ON])
     found = {
         row["term"]: {**row, "posts": len(index.posts_with(row["term"]))}

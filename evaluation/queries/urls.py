@@ -1,7 +1,7 @@
 from django.urls import path
 
 from evaluation.queries import api
-from evaluation.queries.views import pool, samples, selection
+from evaluation.queries.views import candidates, samples, selection
 
 app_name = "queries"
 ALL = "projects/<slug>/queries/"
@@ -9,13 +9,13 @@ ONE = f"{ALL}<int:query>/"
 SAMPLE = f"{ONE}samples/<int:sample>/"
 
 urlpatterns = [
-    path(ALL, pool.query_list, name="list"),
-    path(ONE, pool.detail, name="detail"),
-    path(f"{ONE}delete/", pool.delete, name="delete"),
-    path(f"{ONE}use-posts/", pool.use_posts, name="use-posts"),
-    path(f"{ONE}collect/", pool.collect, name="collect"),
-    path(f"{ONE}candidates/", pool.candidates, name="candidates"),
-    path(f"{ONE}expand/", pool.expand, name="expand"),
+    path(ALL, candidates.query_list, name="list"),
+    path(ONE, candidates.detail, name="detail"),
+    path(f"{ONE}delete/", candidates.delete, name="delete"),
+    path(f"{ONE}use-posts/", candidates.use_posts, name="use-posts"),
+    path(f"{ONE}collect/", candidates.collect, name="collect"),
+    path(f"{ONE}candidates/", candidates.candidates, name="candidates"),
+    path(f"{ONE}expand/", candidates.expand, name="expand"),
     path(f"{ONE}sample/", samples.sample, name="sample"),
     path(f"{ONE}later/", samples.later, name="later"),
     path(f"{ONE}annotators/", samples.open_sample, name="annotators"),
@@ -30,7 +30,7 @@ urlpatterns = [
     path(f"{ONE}query.json", selection.query_file, name="file"),
     path(f"api/v1/{ALL}", api.QueryList.as_view(), name="api-list"),
     path(f"api/v1/{ONE}", api.QueryDetail.as_view(), name="api-detail"),
-    path(f"api/v1/{ONE}pools/", api.PoolList.as_view(), name="api-pools"),
+    path(f"api/v1/{ONE}pools/", api.SourceList.as_view(), name="api-pools"),
     path(f"api/v1/{ONE}collect/", api.Collect.as_view(), name="api-collect"),
     path(f"api/v1/{ONE}expand/", api.Expand.as_view(), name="api-expand"),
     path(f"api/v1/{ONE}samples/", api.SampleList.as_view(), name="api-samples"),

@@ -24,7 +24,7 @@ def trade_off(report: dict[str, Any]) -> bytes:
                 name = ROW_NAMES[row["method"]]
                 axes.plot(x, y, marker, color=colour, ms=9, mfc="none", mew=1.5, label=name)
 
-    return chart(draw, "Volume: posts collected, % of the pool", "Precision")
+    return chart(draw, "Volume: % of the posts matched", "Precision")
 
 
 def convergence(report: dict[str, Any]) -> bytes:

@@ -9,7 +9,7 @@ from evaluation.queries.search import swarm
 from evaluation.queries.search.greedy import Problem
 from evaluation.queries.search.index import Mask, Numbers
 from evaluation.queries.search.mining import mine
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions
 from evaluation.queries.search.sample import Sample
 from evaluation.queries.search.terms import distinct_terms, exclusions, inclusions, is_exclusion
 from kwtweet.errors import InputError
@@ -18,7 +18,7 @@ NOISY_LABELS = 1.25
 
 
 class Chooser:
-    def __init__(self, sample: Sample, options: Options, neighbours: Sequence[str]) -> None:
+    def __init__(self, sample: Sample, options: QueryOptions, neighbours: Sequence[str]) -> None:
         self.sample, self.options = sample, options
         self.seeds = options.allowed(inclusions(options.seeds))
         self.expanded = distinct_terms([*options.fixed, *self.seeds, *options.allowed(neighbours)])
@@ -38,7 +38,7 @@ class Chooser:
             return [], []
         hits = self.sample.index.hits(candidates)[:, self.sample.members]
         excluded = exclusions(options.fixed)
-        rows, history = swarm.fly(
+        rows, history = swarm.optimise(
             swarm.term_costs(hits, self.weights),
             options.size - len(excluded),
             options.seed,
@@ -70,7 +70,7 @@ class Chooser:
         problem = Problem(
             hits,
             self.weights,
-            self._prices(len(candidates), seeds, beta),
+            self._penalties(len(candidates), seeds, beta),
             excludes,
             options.size,
             beta,
@@ -80,7 +80,7 @@ class Chooser:
         chosen = problem.search([rows[term] for term in start if term in rows] for start in starts)
         return [candidates[row] for row in sorted(chosen, key=lambda row: (row not in seeds, row))]
 
-    def _prices(self, count: int, seeds: list[int], beta: float) -> Numbers:
+    def _penalties(self, count: int, seeds: list[int], beta: float) -> Numbers:
         """Unless the user sets a least gain, leave the seeds only on evidence that should last.
 
         Adding a term or dropping a seed must gain more than one changed label could take back.
@@ -91,6 +91,6 @@ class Chooser:
         # Near a perfect score, this is what F-beta loses to a miss and to a wrong hit of weight 1.
         losses = np.array([beta**2, 1]) / (1 + beta**2) / totals[0]
         noise = NOISY_LABELS * losses @ (totals / self.sample.counts)
-        prices = np.full(count, noise)
-        prices[seeds] = -noise
-        return prices
+        penalties = np.full(count, noise)
+        penalties[seeds] = -noise
+        return penalties

@@ -25,7 +25,7 @@ def contributions(
     rests = [[other for other in query if other != term] for term in query]
     whole, *without = score(sample, [query, *rests], query[0], share, beta, seed=None)
     members, matched = sample.members, sample.index.matches(query)
-    fleeting = short_lived(sample, query)
+    brief = short_lived(sample, query)
     rows = []
     for term, rest, figures in zip(query, rests, without, strict=True):
         alone = (matched != sample.index.matches(rest)) & members
@@ -41,7 +41,7 @@ def contributions(
                 "alone_relevant": int((alone & sample.relevant).sum()),
                 "alone_irrelevant": int((alone & ~sample.relevant).sum()),
                 "gain": whole["f_beta"] - figures["f_beta"],
-                "short_lived": term in fleeting,
+                "short_lived": term in brief,
                 "examples": [
                     {"id": sample.posts[post].id, "text": sample.posts[post].text}
                     for post in wrong[np.argsort(~alone[wrong], kind="stable")][:EXAMPLES]
@@ -62,12 +62,12 @@ def short_lived(sample: Sample, query: Sequence[str]) -> list[str]:
     ]
 
 
-def _is_burst(hits: Numbers, pool: Numbers) -> bool:
+def _is_burst(hits: Numbers, days: Numbers) -> bool:
     if len(hits) < BURST_MIN_POSTS:
         return False
     within = np.searchsorted(hits, hits + BURST_DAYS, side="right") - np.arange(len(hits))
     start = hits[within.argmax()]
-    usual = np.mean((start <= pool) & (pool <= start + BURST_DAYS))
+    usual = np.mean((start <= days) & (days <= start + BURST_DAYS))
     return bool(within.max() >= BURST_SHARE * len(hits) and usual < 0.5)
 
 

@@ -11,7 +11,7 @@ from scipy.sparse.linalg import svds
 
 from evaluation.queries.search.index import Index, Mask, Numbers
 from evaluation.queries.search.mining import common_tokens
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions
 from evaluation.queries.search.terms import inclusions, never_occur, tokens_of
 from kwtweet.errors import InputError
 
@@ -33,7 +33,7 @@ class Vectors:
     values: Numbers
     offered: Mask  # the others only serve to place a seed
 
-    def neighbours(self, options: Options) -> list[Neighbour]:
+    def neighbours(self, options: QueryOptions) -> list[Neighbour]:
         """The terms nearest to each seed by cosine. A phrase lies at the mean of its words."""
         lengths = np.linalg.norm(self.values, axis=1)
         found: dict[str, Neighbour] = {}
@@ -62,7 +62,7 @@ class Vectors:
         return {term: row for row, term in enumerate(self.terms)}
 
 
-def expand(index: Index, options: Options) -> list[Neighbour]:
+def expand(index: Index, options: QueryOptions) -> list[Neighbour]:
     """The seeds' neighbours in vectors trained on all these posts, which need no labels."""
     vectors = train_vectors(index, np.ones(index.size, dtype=bool), options)
     if neighbours := vectors.neighbours(options):
@@ -72,7 +72,7 @@ def expand(index: Index, options: Options) -> list[Neighbour]:
     raise InputError(f"The {index.size:,} posts are too few to find the seeds' neighbours in.")
 
 
-def train_vectors(index: Index, posts: Mask, options: Options) -> Vectors:
+def train_vectors(index: Index, posts: Mask, options: QueryOptions) -> Vectors:
     """Positive pointwise mutual information of words that share a post, reduced by SVD."""
     least = int(np.clip(posts.sum() // 250, 2, 20))  # a rarer word would collect next to nothing
     common = common_tokens(index, posts, options.language, least, MAX_WORDS)

@@ -8,6 +8,7 @@ import regex
 
 from evaluation.queries.search.terms import bare, exclusions, inclusions, quoted, term_tokens
 from kwtweet.errors import InputError, unknown
+from kwtweet.options import Options, option
 from kwtweet.text.languages import language_code
 from kwtweet.text.tokens import is_hashtag
 
@@ -17,9 +18,9 @@ MASTODON_TAGS_A_REQUEST = 4
 
 
 @dataclass(frozen=True)
-class Filters:
-    language: str = ""
-    no_reposts: bool = False
+class Filters(Options):
+    language: str = option("", "Language", "Only posts in it.")
+    no_reposts: bool = option(False, "Leave out reposts", flags=["--no-reposts/--reposts"])
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Greedy search with swaps for the set of terms with the best F-beta, less its terms' prices."""
+"""Greedy search with swaps for the set of terms with the best F-beta, less its terms' penalties."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ class Problem:
 
     hits: sparse.csr_array  # candidates × posts
     weights: Numbers  # posts × (relevant, not relevant)
-    prices: Numbers  # what a candidate must add to F-beta; below 0, what dropping it must add
+    penalties: Numbers  # what a candidate must add to F-beta; below 0, what dropping it must add
     excludes: Mask
     size: int
     beta: float = 1.0
@@ -31,7 +31,7 @@ class Problem:
 
     def value(self, chosen: Sequence[int]) -> float:
         included, excluded = self._cover(chosen)
-        return float(self._worth(chosen, (included & ~excluded) @ self.weights))
+        return float(self._objective(chosen, (included & ~excluded) @ self.weights))
 
     def _climb(self, chosen: list[int]) -> list[int]:
         while len(chosen) > self.size:
@@ -56,14 +56,14 @@ class Problem:
         included, excluded = self._cover(chosen)
         matched = included & ~excluded
         sums = matched @ self.weights
-        value = float(self._worth(chosen, sums))
+        value = float(self._objective(chosen, sums))
         if len(chosen) >= self.size:
             return value, chosen
         change = self.hits @ (self.weights * ~(included | excluded)[:, None])
         may_exclude = self.excludes[chosen].sum() < self.max_exclusions
         if may_exclude:
             change[self.excludes] = -(self.hits @ (self.weights * matched[:, None]))[self.excludes]
-        values = self._worth(chosen, sums + change) - self.prices
+        values = self._objective(chosen, sums + change) - self.penalties
         values[self.excludes & (not may_exclude)] = values[chosen] = -np.inf
         best = int(values.round(9).argmax())
         if values[best] <= value + _ROUNDING:
@@ -78,7 +78,7 @@ class Problem:
             cover[int(self.excludes[row]), posts] = True
         return cover[0], cover[1]
 
-    def _worth(self, chosen: Sequence[int], sums: Numbers) -> Numbers:
+    def _objective(self, chosen: Sequence[int], sums: Numbers) -> Numbers:
         right, wrong, square = sums[..., 0], sums[..., 1], self.beta**2
         f_beta = (1 + square) * right / (square * self.weights[:, 0].sum() + right + wrong)
-        return f_beta - self.prices[list(chosen)].sum()
+        return f_beta - self.penalties[list(chosen)].sum()

@@ -52,14 +52,14 @@ def score(
 
 
 def _measures(
-    pool: Numbers, anchor: Numbers, matched: Numbers, share: float | None, beta: float
+    everything: Numbers, anchor: Numbers, matched: Numbers, share: float | None, beta: float
 ) -> dict[str, Numbers]:
     """Each argument has a row for each resample: the weight of relevant posts, and of others."""
     with np.errstate(divide="ignore", invalid="ignore"):
-        scale = 1 if share is None else np.array([share, 1 - share]) / pool
-        pool, anchor, matched = pool * scale, anchor * scale, matched * scale
+        scale = 1 if share is None else np.array([share, 1 - share]) / everything
+        everything, anchor, matched = everything * scale, anchor * scale, matched * scale
         volume, anchored = matched.sum(axis=1), anchor.sum(axis=1)
-        precision, recall = matched[:, 0] / volume, matched[:, 0] / pool[:, 0]
+        precision, recall = matched[:, 0] / volume, matched[:, 0] / everything[:, 0]
         reach = np.where(anchored * volume > 0, np.maximum(0, 1 - anchored / volume), np.nan)
         return {
             "precision": precision,
@@ -68,5 +68,5 @@ def _measures(
             "f_beta": weighted_harmonic_mean(np.nan_to_num(precision), recall, beta),
             "reach": reach,
             "trp": weighted_harmonic_mean(precision, reach),
-            "volume": volume / pool.sum(axis=1),
+            "volume": volume / everything.sum(axis=1),
         }

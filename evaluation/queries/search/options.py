@@ -1,7 +1,8 @@
 """What a selection can be asked for. Light enough for forms and `--help`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass
+from typing import Any
 
 from evaluation.queries.search.terms import (
     distinct_terms,
@@ -11,7 +12,8 @@ from evaluation.queries.search.terms import (
     parse_terms,
     term_tokens,
 )
-from kwtweet.errors import InputError, unknown
+from kwtweet.errors import InputError
+from kwtweet.options import Options, option
 from kwtweet.text.languages import language_code
 
 METHODS = {"greedy": "Greedy search", "pso": "Particle swarm"}
@@ -26,46 +28,49 @@ MEASURES = {
 SPLITS = {"time": "The later posts", "random": "A random part"}
 MIN_LABELS = 20
 MIN_OF_EACH = 3
-RANGES = {
-    "size": (1, 100),
-    "beta": (0.01, 100),
-    "max_exclusions": (0, 20),
-    "share": (0.0001, 0.9999),
-    "min_gain": (0, 1),
-    "held_out": (0.05, 0.95),
-    "neighbours": (0, 50),
-    "seed": (0, 2**32 - 1),
-}
+
+
+def _terms(label: str, help: str, default: Any = ()) -> Any:
+    return option(default, label, help, metavar="A,B")
+
+
+@dataclass(kw_only=True)
+class Scoring(Options):
+    """How a query's figures are worked out."""
+
+    beta: float = option(
+        1.0, "Beta", "Above 1 favours recall, below 1 precision.", between=(0.01, 100)
+    )
+    share: float | None = option(
+        None, "True share of relevant posts", "Such as 0.05. Default: as in the labels.",
+        between=(0.0001, 0.9999),
+    )  # fmt: skip
+    anchor: str = option("", "Anchor for reach", "Default: the first term.")
+    seed: int = option(0, "Random seed", between=(0, 2**32 - 1))
 
 
 @dataclass
-class Options:
+class QueryOptions(Scoring):
     """Lists of terms may be given as typed, such as `"flood, power outage"`."""
 
-    seeds: Sequence[str]
-    method: str = "greedy"
-    size: int = 10
-    beta: float = 1.0
-    keep: Sequence[str] = ()
-    ban: Sequence[str] = ()
+    seeds: Sequence[str] = _terms("Seed terms", "The terms to start from.", MISSING)
+    method: str = option("greedy", "Method", choices=METHODS)
+    size: int = option(10, "Terms, at most", between=(1, 100))
+    keep: Sequence[str] = _terms("Terms to keep", "Write an exclusion as -term.")
+    ban: Sequence[str] = _terms("Candidates to ban", "Phrases that hold them go too.")
     pruned: Sequence[str] = ()  # left out like `ban`, but not the phrases that hold them
-    max_exclusions: int = 0
-    share: float | None = None
-    min_gain: float | None = None
-    expert: Sequence[str] = ()
-    anchor: str = ""
-    split: str = "time"
-    held_out: float = 0.3
-    neighbours: int = 5
-    language: str = "en"
-    seed: int = 0
+    max_exclusions: int = option(0, "Exclusions to find, at most", between=(0, 20))
+    min_gain: float | None = option(
+        None, "Least gain for a term", "Default: set by the number of labels.", between=(0, 1)
+    )
+    expert: Sequence[str] = _terms("An expert's list", "To compare with.")
+    split: str = option("time", "Hold out", choices=SPLITS)
+    held_out: float = option(0.3, "Share to hold out", between=(0.05, 0.95))
+    neighbours: int = option(5, "Neighbours for each seed", between=(0, 50))
+    language: str = option("en", "Language", "Chooses the stop list.")
 
     def __post_init__(self) -> None:
-        for name in RANGES:
-            check_range(name, getattr(self, name))
-        for name, known in {"method": METHODS, "split": SPLITS}.items():
-            if getattr(self, name) not in known:
-                raise InputError(unknown(name, getattr(self, name), known))
+        super().__post_init__()
         self.language = language_code(self.language)
         self.seeds = parse_query(self.seeds)
         self.keep, self.ban = parse_terms(self.keep), parse_terms(self.ban)
@@ -98,10 +103,8 @@ class Options:
         return [term for term, form in pairs if not any(ban in form for ban in banned)]
 
 
-def check_range(name: str, value: float | None) -> None:
-    low, high = RANGES[name]
-    if value is not None and not low <= value <= high:
-        raise InputError(f"The option {name.replace('_', '-')} takes {low} to {high}, not {value}.")
+# On the site, the seeds and their neighbours have pages of their own.
+SELECTION = QueryOptions.all(but=["seeds", "neighbours", "language"])
 
 
 def check_label_counts(

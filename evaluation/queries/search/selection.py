@@ -9,7 +9,7 @@ from evaluation.queries.search.contributions import BURST_DAYS, contributions, s
 from evaluation.queries.search.embeddings import Vectors, train_vectors
 from evaluation.queries.search.index import Mask
 from evaluation.queries.search.measures import score
-from evaluation.queries.search.options import Options, anchor_of, check_label_counts, check_range
+from evaluation.queries.search.options import QueryOptions, Scoring, anchor_of, check_label_counts
 from evaluation.queries.search.sample import Sample, times_of
 from evaluation.queries.search.saved import saved_query
 from evaluation.queries.search.terms import inclusions, never_occur, quoted
@@ -25,7 +25,7 @@ FEW_RELEVANT = 30
 
 def select(
     sample: Sample,
-    options: Options,
+    options: QueryOptions,
     expansion: Expansion = None,
     progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Report:
@@ -55,8 +55,10 @@ def select(
     final = chooser_for(sample, options, expansion)
     terms, tested = final.terms(), queries[options.method]
     if not inclusions(terms):
-        raise InputError("No term earns its place. Lower the least gain, or ban fewer terms.")
-    notes += _cautions(test, terms)
+        raise InputError(
+            "No term gains enough to be chosen. Lower the least gain, or ban fewer terms."
+        )
+    notes += _warnings(test, terms)
     return {
         **saved_query(terms, options.anchor),
         "method": options.method,
@@ -72,19 +74,16 @@ def select(
     }
 
 
-def assess(
-    sample: Sample,
-    query: Sequence[str],
-    anchor: str = "",
-    share: float | None = None,
-    beta: float = 1.0,
-    seed: int = 0,
-) -> Report:
+def assess(sample: Sample, query: Sequence[str], scoring: Scoring | None = None) -> Report:
     """The figures of a ready query."""
-    for name, value in {"share": share, "beta": beta, "seed": seed}.items():
-        check_range(name, value)
     check_label_counts(*sample.counts, labels=2, of_each=1)
-    anchor = anchor_of(query, anchor)
+    scoring = scoring or Scoring()
+    anchor, share, beta, seed = (
+        anchor_of(query, scoring.anchor),
+        scoring.share,
+        scoring.beta,
+        scoring.seed,
+    )
     rows = contributions(sample, query, share, beta)
     absent = [row["term"] for row in rows if not row["posts"]]
     notes = [f"No post that was scored holds {quoted(absent)}."] if absent else []
@@ -94,12 +93,12 @@ def assess(
         "anchor": anchor,
         "scored_on": _counts(sample),
         "contributions": rows,
-        "notes": notes + _cautions(sample, query),
+        "notes": notes + _warnings(sample, query),
         "signature": sign(sample.digest(), settings, seed, ["numpy"]),
     }
 
 
-def chooser_for(sample: Sample, options: Options, expansion: Expansion = None) -> Chooser:
+def chooser_for(sample: Sample, options: QueryOptions, expansion: Expansion = None) -> Chooser:
     if expansion is None:
         expansion = train_vectors(sample.index, sample.members, options)
     if isinstance(expansion, Vectors):
@@ -107,7 +106,7 @@ def chooser_for(sample: Sample, options: Options, expansion: Expansion = None) -
     return Chooser(sample, options, expansion)
 
 
-def hold_out(sample: Sample, options: Options) -> tuple[str, Mask]:
+def hold_out(sample: Sample, options: QueryOptions) -> tuple[str, Mask]:
     """The kind of split, and the posts to test on. Each side has both classes."""
     later = sample.later_posts(options.held_out)
     if options.split == "time" and all(sample.part(later).counts + sample.part(~later).counts):
@@ -115,7 +114,7 @@ def hold_out(sample: Sample, options: Options) -> tuple[str, Mask]:
     return "random", sample.random_posts(options.held_out, options.seed)
 
 
-def _check_seeds(sample: Sample, options: Options) -> list[str]:
+def _check_seeds(sample: Sample, options: QueryOptions) -> list[str]:
     seeds = inclusions(options.seeds)
     absent = [seed for seed in seeds if not len(sample.index.posts_with(seed))]
     message = never_occur(absent, f"{len(sample.posts):,} labelled posts")
@@ -124,13 +123,13 @@ def _check_seeds(sample: Sample, options: Options) -> list[str]:
     return [message] if absent else []
 
 
-def _cautions(test: Sample, query: Sequence[str]) -> list[str]:
+def _warnings(test: Sample, query: Sequence[str]) -> list[str]:
     notes = []
     if (relevant := test.counts[0]) < FEW_RELEVANT:
         notes.append(f"The figures are rough: only {relevant} of the posts scored are relevant.")
-    if fleeting := short_lived(test, query):
+    if brief := short_lived(test, query):
         notes.append(
-            f"Nearly all hits of {quoted(fleeting)} fall within {BURST_DAYS} days, "
+            f"Nearly all hits of {quoted(brief)} fall within {BURST_DAYS} days, "
             "so later posts may have few."
         )
     return notes
@@ -140,7 +139,7 @@ def _counts(sample: Sample) -> dict[str, int]:
     return {"posts": sum(sample.counts), "relevant": sample.counts[0]}
 
 
-def _settings(options: Options) -> dict[str, Any]:
+def _settings(options: QueryOptions) -> dict[str, Any]:
     given = {name: value for name, value in asdict(options).items() if value not in (None, [])}
     del given["seed"]
     return {name: ",".join(v) if isinstance(v, list) else v for name, v in given.items()}

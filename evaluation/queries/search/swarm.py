@@ -33,7 +33,7 @@ def objective(sets: Places, costs: Numbers) -> Numbers:
     return np.where(sizes > 0, totals / np.maximum(sizes, 1), np.inf)
 
 
-def fly(
+def optimise(
     costs: Numbers, size: int, seed: int, fixed: Sequence[int] = ()
 ) -> tuple[list[int], list[float]]:
     """The best set of candidates found, and the best Z after each iteration."""

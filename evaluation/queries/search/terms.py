@@ -109,13 +109,13 @@ def parse_query(typed: str | Iterable[str]) -> list[str]:
 
 def can_be_proposed(token: str, language: str) -> bool:
     """Whether a token may be offered as a term: not a stop word, number, letter or handle."""
-    if token in _dull_words(language) or token.startswith("@"):
+    if token in _stop_tokens(language) or token.startswith("@"):
         return False
     return any(map(str.isalpha, token)) and (len(token) > 1 or not token.isascii())
 
 
 @cache
-def _dull_words(language: str) -> frozenset[str]:
+def _stop_tokens(language: str) -> frozenset[str]:
     return frozenset([*tokens_of(" ".join(stop_words(language)))[0], *_POSTING_WORDS])
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evaluation.queries.search.embeddings import Vectors
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions
 from evaluation.queries.search.terms import can_be_proposed, phrase, tokens_of
 from kwtweet.errors import InputError
 
@@ -19,7 +19,7 @@ MAX_WORDS = 200_000
 _FORMAT = "Each line needs a word and its numbers, as in GloVe's and word2vec's text files."
 
 
-def read_vectors(path: Path, options: Options) -> Vectors:
+def read_vectors(path: Path, options: QueryOptions) -> Vectors:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as lines:
@@ -32,7 +32,9 @@ def read_vectors(path: Path, options: Options) -> Vectors:
     return Vectors(list(rows), np.array(list(rows.values())), np.array(offered))
 
 
-def _entries(lines: Iterable[str], name: str, options: Options) -> Iterator[tuple[str, Vector]]:
+def _entries(
+    lines: Iterable[str], name: str, options: QueryOptions
+) -> Iterator[tuple[str, Vector]]:
     wanted = {*options.seeds, *tokens_of(" ".join(options.seeds))[0]}
     seen: set[str] = set()
     width = 0

@@ -15,7 +15,7 @@ from evaluation.queries.search.options import MEASURES
 from kwtweet.errors import Conflict, InputError
 
 STEPS = {
-    "detail": "Pool",
+    "detail": "Posts",
     "candidates": "Candidates",
     "sample": "Sample",
     "results": "Results",

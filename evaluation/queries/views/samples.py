@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import ADMINS, MemberRequest
 from evaluation.queries import marking
 from evaluation.queries.companion import open_to_annotators
-from evaluation.queries.drawing import start_draw
 from evaluation.queries.forms import CollectForm, DrawForm, MarkForm
 from evaluation.queries.models import Draw, Query
-from evaluation.queries.pools import pool_posts
+from evaluation.queries.sampling import start_draw
+from evaluation.queries.sources import source_posts
 from evaluation.queries.views.common import errors_as_messages, query_page, render_step, scored
 from kwtweet.tables import TableFormat
 from kwtweet.web.forms import cleaned
@@ -28,7 +28,7 @@ def sample(request: MemberRequest, query: Query) -> HttpResponse:
         "sample",
         **_marker(draw) if draw else {},
         form=DrawForm(),
-        has_posts=pool_posts(query).exists(),
+        has_posts=source_posts(query).exists(),
     )
 
 

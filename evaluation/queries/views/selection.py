@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotation.projects.access import MemberRequest
+from evaluation.queries.editing import edit_query
 from evaluation.queries.forms import CollectForm, FiltersForm, SelectForm, TermsForm
 from evaluation.queries.models import Query
-from evaluation.queries.planning import edit_query
 from evaluation.queries.results import (
     first_draw,
     latest_options,
@@ -41,7 +41,15 @@ def results(request: MemberRequest, query: Query) -> HttpResponse:
         for row in (report["results"] if report else [])
     ]
     context = {"report": report, "rows": rows, "has_sample": query.draws.exists()}
-    return render_step(request, query, "results", "results", form=form, **context)
+    return render_step(
+        request,
+        query,
+        "results",
+        "results",
+        form=form,
+        main_options=("method", "size", "beta"),
+        **context,
+    )
 
 
 @query_page()

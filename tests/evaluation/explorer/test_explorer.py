@@ -6,7 +6,7 @@ import yake
 from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.removal import remove_texts
 from annotation.corpus.storing import PostStore, store_posts
-from evaluation.explorer.finding import Subject, found, holding, posts_in
+from evaluation.explorer.finding import Subject, found, posts_in, with_keyword
 from evaluation.explorer.forms import method_choices
 from kwtweet.jobs.models import Job
 from tests.annotation.corpus.conftest import naps, networks  # noqa: F401
@@ -67,7 +67,7 @@ def test_what_is_typed_finds_whole_names_newest_first(project, posts, query, ids
     ],
 )
 def test_a_keywords_posts(keyword, text, holds):
-    assert bool(list(holding(keyword, [found("1", text, "", None)]))) is holds
+    assert bool(list(with_keyword(keyword, [found("1", text, "", None)]))) is holds
 
 
 def test_the_latest_25_have_the_librarys_keywords(posts, ask):

@@ -74,7 +74,7 @@ def chosen(loop):
     return loop
 
 
-def test_a_tenth_of_the_sample_is_unmatched_and_the_weights_restore_the_pool(loop):
+def test_a_tenth_of_the_sample_is_unmatched_and_the_weights_restore_the_population(loop):
     loop.post("samples/", size=60)
     loop.post("samples/", size=40)
     marks = loop.get("samples/1/marks/")["results"]
@@ -200,7 +200,7 @@ def test_trial_posts_that_the_final_collection_finds_again_reach_annotators(
     loop.post("collect/", using="seeds", network="x")
     loop.client.patch(loop.url, {"terms": ["flood"]})
     loop.post("collect/", using="terms", network="x")
-    trial, final = (set(pool.collection.posts.all()) for pool in loop.query.pools.all())
+    trial, final = (set(pool.collection.posts.all()) for pool in loop.query.sources.all())
     assert trial & final
     assert trial - final
     assert set(project.posts.filter(status=Post.Status.POOL)) == final
@@ -227,7 +227,7 @@ def test_a_step_taken_too_early_says_what_is_missing(project, admin, client_of, 
     for step in STEPS:
         assert loop.client.get(loop.query.url(step)).status_code == 200
     assert "no posts yet" in loop.refusal("pools/")
-    assert "pool is empty" in loop.refusal("expand/")
+    assert "query has no posts" in loop.refusal("expand/")
     assert "Draw a sample" in loop.refusal("selection/")
     assert "KWTWEET_X_BEARER_TOKEN" in loop.refusal("collect/", using="seeds", network="x")
     add_posts(project, 30)

@@ -12,7 +12,7 @@ from annotation.corpus.readers import read_labels
 from evaluation.queries.search import swarm
 from evaluation.queries.search.choosing import Chooser
 from evaluation.queries.search.greedy import Problem
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions
 from evaluation.queries.search.sample import Sample
 from tests.evaluation.queries.posts import sample_of
 
@@ -25,7 +25,7 @@ def random_problem(seed):
     problem = Problem(
         sparse.csr_array(hits.astype(float)),
         np.column_stack([relevant, ~relevant]) * weights[:, None],
-        prices=np.full(12, 0.005),
+        penalties=np.full(12, 0.005),
         excludes=np.arange(12) >= 10,
         size=4,
         beta=[0.5, 1, 2][seed % 3],
@@ -53,7 +53,7 @@ def test_greedy_search_reaches_or_nears_the_brute_force_optimum():
 
 def test_a_swap_undoes_a_greedy_first_choice():
     sample = sample_of(["wide west"] * 4 + ["wide east"] * 4 + ["west", "east"] * 2, ["other"] * 9)
-    options = Options("wide", size=2, min_gain=0)
+    options = QueryOptions("wide", size=2, min_gain=0)
     assert set(Chooser(sample, options, []).terms()) == {"west", "east"}
 
 
@@ -87,7 +87,7 @@ def best_margin(hits, relevant, f1, size):
 @pytest.mark.parametrize("event", ["alberta", "sandy", "west-texas"])
 def test_no_set_of_five_real_terms_beats_the_search(research_data, event):
     sample = Sample.of(list(read_labels(research_data / f"crisislex/{event}.csv"))[:1000])
-    chooser = Chooser(sample, Options("help", size=5, min_gain=0), [])
+    chooser = Chooser(sample, QueryOptions("help", size=5, min_gain=0), [])
     f1 = fbeta_score(sample.relevant, sample.index.matches(chooser.terms()), beta=1)
     hits = sample.index.hits(chooser.candidates)
     assert best_margin(hits, sample.relevant, f1, 5) == pytest.approx(0, abs=1e-5)
@@ -103,9 +103,13 @@ def test_the_swarms_objective_is_the_papers():
 
 def test_the_swarm_is_seeded_and_finds_the_optimum_of_a_small_problem():
     costs = np.random.default_rng(1).random(8)
-    rows, history = swarm.fly(costs, size=3, seed=5)
+    rows, history = swarm.optimise(costs, size=3, seed=5)
     assert rows == [costs.argmin()]
     assert history == sorted(history, reverse=True)
     assert (len(history), history[-1]) == (100, costs.min())
     many = np.random.default_rng(1).random(60)
-    assert swarm.fly(many, 10, seed=1) == swarm.fly(many, 10, seed=1) != swarm.fly(many, 10, seed=2)
+    assert (
+        swarm.optimise(many, 10, seed=1)
+        == swarm.fly(many, 10, seed=1)
+        != swarm.fly(many, 10, seed=2)
+    )

@@ -11,7 +11,7 @@ from annotation.corpus.readers.records import LabelRecord, PostRecord
 from evaluation.queries.search.contributions import contributions, short_lived
 from evaluation.queries.search.embeddings import train_vectors
 from evaluation.queries.search.measures import weighted_harmonic_mean
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions, Scoring
 from evaluation.queries.search.sample import Sample
 from evaluation.queries.search.selection import assess, chooser_for, select
 from evaluation.queries.search.vector_files import read_vectors
@@ -22,7 +22,7 @@ FLOOD = Sample.of(flood_labels())
 
 
 def terms_for(seeds="flood, storm", **options):
-    return chooser_for(FLOOD, Options(seeds, **options)).terms()
+    return chooser_for(FLOOD, QueryOptions(seeds, **options)).terms()
 
 
 @pytest.mark.parametrize(("precision", "reach", "trp"), [(0.23, 0.75, 0.352), (0.48, 0.65, 0.552)])
@@ -40,7 +40,7 @@ def test_weighted_figures_agree_with_scikit_learn():
     weights = [1 + number % 5 for number in range(400)]
     labels = zip(flood_labels(), weights, strict=True)
     sample = Sample.of([replace(label, weight=weight) for label, weight in labels])
-    figures = assess(sample, ["flood", "storm"], beta=2)
+    figures = assess(sample, ["flood", "storm"], Scoring(beta=2))
     matched = ["flood" in post.text or "storm" in post.text for post in sample.posts]
     expected = precision_recall_fscore_support(
         sample.relevant, matched, beta=2, average="binary", sample_weight=weights
@@ -53,7 +53,7 @@ def test_weighted_figures_agree_with_scikit_learn():
 
 def test_the_true_share_rescales_precision_and_not_recall():
     sample = sample_of(["flood"] * 8 + ["rain"] * 2, ["flood"] + ["lunch"] * 9)
-    figures = assess(sample, ["flood"], share=0.1)
+    figures = assess(sample, ["flood"], Scoring(share=0.1))
     assert figures["precision"] == pytest.approx(0.08 / (0.08 + 0.09))
     assert figures["recall"] == pytest.approx(0.8)
 
@@ -66,7 +66,7 @@ def test_an_undefined_figure_says_why():
 
 
 def test_the_report_compares_the_methods_on_the_later_posts():
-    report = select(FLOOD, Options("flood, storm", expert="levee"))
+    report = select(FLOOD, QueryOptions("flood, storm", expert="levee"))
     rows = {row["method"]: row for row in report["results"]}
     assert list(rows) == ["seeds", "expert", "pso", "greedy"]
     assert report["held_out"] == {"split": "time", "posts": 120, "relevant": 60}
@@ -75,14 +75,16 @@ def test_the_report_compares_the_methods_on_the_later_posts():
     assert rows["seeds"]["f1"] == assess(later, ["flood", "storm"])["f1"]
     assert rows["greedy"]["f1"] > 0.95 > rows["seeds"]["f1"]
     assert "storm" not in report["terms"]
-    assert report == select(Sample.of(flood_labels()[::-1]), Options("flood,storm", expert="levee"))
+    assert report == select(
+        Sample.of(flood_labels()[::-1]), QueryOptions("flood,storm", expert="levee")
+    )
 
 
 def test_held_out_posts_shape_only_the_final_terms():
     labels = flood_labels()
     for label in labels[280::4]:
         label.post.text = "pumps"
-    report = select(Sample.of(labels), Options("flood"))
+    report = select(Sample.of(labels), QueryOptions("flood"))
     assert "pumps" in report["terms"]
     assert not any("pumps" in row["terms"] for row in report["results"] + report["trade_off"])
 
@@ -93,7 +95,7 @@ def test_posts_without_dates_are_ordered_by_id():
 
 
 def test_a_file_sorted_by_label_is_split_at_random():
-    report = select(sample_of(["flood"] * 15, ["lunch"] * 15), Options("flood"))
+    report = select(sample_of(["flood"] * 15, ["lunch"] * 15), QueryOptions("flood"))
     assert report["held_out"]["split"] == "random"
     assert "so the split is random" in report["notes"][0]
 
@@ -117,7 +119,7 @@ def test_beta_share_and_least_gain_steer_the_search():
     sample = sample_of(["levee"] * 60 + ["rain"] * 40, ["rain"] * 30 + ["lunch"] * 70)
 
     def chosen(**options):
-        return chooser_for(sample, Options("levee", **options)).terms()
+        return chooser_for(sample, QueryOptions("levee", **options)).terms()
 
     assert chosen() == ["levee", "rain"]
     assert chosen(beta=0.5) == chosen(share=0.1) == chosen(min_gain=0.2) == ["levee"]
@@ -125,7 +127,7 @@ def test_beta_share_and_least_gain_steer_the_search():
 
 def test_two_lucky_posts_do_not_earn_a_term_its_place():
     sample = sample_of(["flood"] * 8 + ["tuesday"] * 2, ["lunch"] * 190)
-    assert chooser_for(sample, Options("flood")).terms() == ["flood"]
+    assert chooser_for(sample, QueryOptions("flood")).terms() == ["flood"]
 
 
 def test_what_each_term_adds():
@@ -162,19 +164,19 @@ def test_a_term_of_a_few_days_is_flagged_by_date_or_by_x_id():
 )
 def test_labels_that_cannot_be_used(sample, seeds, message):
     with pytest.raises(InputError, match=message):
-        select(sample, Options(seeds))
+        select(sample, QueryOptions(seeds))
 
 
 def test_one_absent_seed_is_a_note():
-    assert "“flod” never occurs" in select(FLOOD, Options("flood, flod"))["notes"][0]
+    assert "“flod” never occurs" in select(FLOOD, QueryOptions("flood, flod"))["notes"][0]
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"size": 0}, "size takes 1 to 100"),
-        ({"share": 5}, "share takes"),
-        ({"beta": float("nan")}, "beta takes"),
+        ({"size": 0}, "size must be a whole number from 1 to 100"),
+        ({"share": 5}, "share must be"),
+        ({"beta": float("nan")}, "beta must be"),
         ({"method": "ants"}, "Choose from: greedy, pso"),
         ({"keep": "a, b", "size": 1}, "need a size of 2"),
         ({"keep": "rain", "ban": "Rain"}, "both kept and banned"),
@@ -183,7 +185,7 @@ def test_one_absent_seed_is_a_note():
 )
 def test_bad_options(options, message):
     with pytest.raises(InputError, match=message):
-        Options("flood", **options)
+        QueryOptions("flood", **options)
 
 
 @pytest.mark.parametrize("topics", [3, 40])
@@ -193,7 +195,7 @@ def test_trained_neighbours_come_from_the_seeds_own_topic(topics):
         for topic in range(topics)
         for start in range(8)
     ]
-    sample, options = sample_of(texts, []), Options("topic1word0", neighbours=2)
+    sample, options = sample_of(texts, []), QueryOptions("topic1word0", neighbours=2)
     neighbours = train_vectors(sample.index, sample.members, options).neighbours(options)
     assert [neighbour["term"][:10] for neighbour in neighbours] == ["topic1word"] * 2
 
@@ -211,7 +213,7 @@ VECTORS = "power 1 0 0\noutage 0 1 0\n<user> 1 1 0\nthe 1 1 0\nBlack_Out 1 1 0.1
 )
 def test_a_phrase_lies_at_the_mean_of_its_words_in_a_vector_file(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    options = Options("power outage")
+    options = QueryOptions("power outage")
     assert read_vectors(tmp_path / name, options).neighbours(options) == [
         {"term": "black out", "seed": "power outage", "similarity": 0.998}
     ]
@@ -230,7 +232,7 @@ def test_a_phrase_lies_at_the_mean_of_its_words_in_a_vector_file(tmp_path, name,
 def test_a_bad_vector_file_names_the_place(tmp_path, content, message):
     (tmp_path / "vectors").write_bytes(content)
     with pytest.raises(InputError, match=message):
-        read_vectors(tmp_path / "vectors", Options("flood"))
+        read_vectors(tmp_path / "vectors", QueryOptions("flood"))
 
 
 TEXTS = st.lists(st.sampled_from(["flood", "#flood", "rain", "the", "地震", "!", "🌊"]), max_size=3)
@@ -253,7 +255,7 @@ TEXTS = st.lists(st.sampled_from(["flood", "#flood", "rain", "the", "地震", "!
 )
 def test_odd_samples_give_a_report_or_a_message(texts, seeds, options):
     try:
-        report = select(sample_of(texts[:4], texts[4:]), Options(seeds, **options))
+        report = select(sample_of(texts[:4], texts[4:]), QueryOptions(seeds, **options))
     except InputError:
         return
     assert 1 <= len(report["terms"]) <= options["size"]

@@ -10,10 +10,11 @@ from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.settings import Settings
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
+from kwtweet.files import write_file
 from kwtweet.signature import one_line
 
 if TYPE_CHECKING:
-    from evaluation.learning.curve import Curve, Figure
+    from evaluation.learning.curve import Curve, Mean
 
 
 class Command(ExtractorCommand):
@@ -57,7 +58,7 @@ class Command(ExtractorCommand):
             self.note("The gold is model-labelled.")
         model = training.train()
         if output:
-            output.write_bytes(save(model))
+            write_file(output, save(model))
             self.note(f"Saved a model of {model.posts:,} posts in {output}.")
         found = join_folds(list(map(training.score_fold, folds)), seed) if curve else None
         if as_json:
@@ -68,7 +69,7 @@ class Command(ExtractorCommand):
 
 
 def _table(curve: "Curve") -> str:
-    def row(method: str, posts: int, figure: "Figure") -> str:
+    def row(method: str, posts: int, figure: "Mean") -> str:
         ends = " to ".join(f"{end:.3f}" for end in figure["interval"] or ())
         return f"{method:<8}{posts:>15,}{figure['value']:>8.3f}  {ends}"
 

@@ -7,40 +7,45 @@ from annotation.corpus.collecting import DEFAULT_MAXIMUM, plan_collection, start
 from annotation.corpus.models import Collection, Post
 from annotation.projects.models import Member
 from evaluation.queries import jobs
-from evaluation.queries.models import Pool, Query
-from evaluation.queries.planning import options_of, queue
+from evaluation.queries.editing import queue
+from evaluation.queries.models import Query, Source
 from evaluation.queries.search.export import Filters, export
+from evaluation.queries.search.options import QueryOptions
 from kwtweet.errors import Conflict, Forbidden, InputError
 
 TERM_SETS = ("seeds", "candidates", "terms")
 
 
-def pools_of(query: Query) -> QuerySet[Pool]:
-    return query.pools.select_related("collection__job")
+def sources_of(query: Query) -> QuerySet[Source]:
+    return query.sources.select_related("collection__job")
 
 
 def uses_project_posts(query: Query) -> bool:
-    return query.pools.filter(collection=None).exists()
+    return query.sources.filter(collection=None).exists()
 
 
-def pool_posts(query: Query) -> QuerySet[Post]:
+def source_posts(query: Query) -> QuerySet[Post]:
     posts = query.project.posts.exclude(text="")
     if uses_project_posts(query):
         return posts
-    found = Collection.posts.through.objects.filter(collection__in=query.pools.values("collection"))
+    found = Collection.posts.through.objects.filter(
+        collection__in=query.sources.values("collection")
+    )
     return posts.filter(pk__in=found.values("post"))
 
 
 def require_posts(query: Query) -> None:
-    if not pool_posts(query).exists():
-        raise Conflict("The pool is empty. Collect with the seeds, or use the project's posts.")
+    if not source_posts(query).exists():
+        raise Conflict(
+            "This query has no posts yet. Collect with the seeds, or use the project's posts."
+        )
 
 
 @transaction.atomic
-def use_project_posts(query: Query) -> Pool:
+def use_project_posts(query: Query) -> Source:
     if not query.project.posts.exclude(text="").exists():
         raise Conflict("The project has no posts yet. Import some, or collect with the seeds.")
-    return query.pools.filter(collection=None).first() or query.pools.create()
+    return query.sources.filter(collection=None).first() or query.sources.create()
 
 
 def terms_named(query: Query, term_set: str) -> list[str]:
@@ -59,7 +64,7 @@ def collect(
     maximum: int = DEFAULT_MAXIMUM,
     language: str = "",
     no_reposts: bool = False,
-) -> tuple[Pool, list[str]]:
+) -> tuple[Source, list[str]]:
     """Start a collection with one of `TERM_SETS`. Also returns what the network cannot express.
 
     Only what the final terms collect goes to the keyword annotators.
@@ -77,10 +82,10 @@ def collect(
     else:
         plan = plan_collection(network, "query", written.queries, maximum, status=status)
     collection = start_collection(query.project, plan, member.user)
-    return query.pools.create(terms=terms, collection=collection), written.notes
+    return query.sources.create(terms=terms, collection=collection), written.notes
 
 
-def start_expansion(query: Query, member: Member, neighbours: int) -> None:
-    options_of(query, {"neighbours": neighbours})
+def start_expansion(query: Query, member: Member, neighbours: int | None) -> None:
+    count = QueryOptions.neighbours if neighbours is None else neighbours
     require_posts(query)
-    queue(query, member, jobs.EXPAND, "Find neighbours", count=neighbours)
+    queue(query, member, jobs.EXPAND, "Find neighbours", count=count)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation.projects.models import Member, Project
 from evaluation.queries.models import Query
-from evaluation.queries.search.options import Options
+from evaluation.queries.search.options import QueryOptions
 from evaluation.queries.search.terms import inclusions, parse_query, parse_terms
 from kwtweet.errors import Conflict, Forbidden
 from kwtweet.jobs.control import cancel, start
@@ -50,9 +50,9 @@ def delete_query(query: Query, member: Member) -> None:
         companion.delete()
 
 
-def options_of(query: Query, chosen: Mapping[str, Any] | None = None) -> Options:
+def options_of(query: Query, chosen: Mapping[str, Any] | None = None) -> QueryOptions:
     """The options of a selection. Pruned candidates do not come back by being mined."""
-    return Options(
+    return QueryOptions(
         query.seeds,
         pruned=[term for term in query.pruned if term not in query.candidates],
         language=query.project.language,

@@ -1,6 +1,6 @@
-from evaluation.queries.drawing import fill
-from evaluation.queries.planning import create_query
-from evaluation.queries.pools import use_project_posts
+from evaluation.queries.editing import create_query
+from evaluation.queries.sampling import fill
+from evaluation.queries.sources import use_project_posts
 from tests.support.rows import add_posts
 
 
@@ -10,6 +10,6 @@ def test_posts_that_join_the_pool_get_their_share_of_a_larger_sample(project):
     use_project_posts(query)
     draw = query.draws.create(number=1, terms=["ferry"])
     fill(draw, total=50)
-    newcomers = add_posts(project, 200)
+    added = add_posts(project, 200)
     fill(draw, total=100)
-    assert draw.marks.filter(post__in=newcomers).count() == 50
+    assert draw.marks.filter(post__in=added).count() == 50

@@ -1,4 +1,4 @@
-"""Draw the posts to mark from a query's pools."""
+"""Draw the posts to mark from a query's sources."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -9,10 +9,10 @@ from django.db.models import Max, QuerySet
 from annotation.corpus.models import Post
 from annotation.projects.models import Member
 from evaluation.queries import jobs
+from evaluation.queries.editing import queue
 from evaluation.queries.models import Draw, Mark, Query
-from evaluation.queries.planning import queue
-from evaluation.queries.pools import pool_posts, require_posts
 from evaluation.queries.search.terms import distinct_terms, inclusions
+from evaluation.queries.sources import require_posts, source_posts
 from kwtweet.errors import Conflict, InputError
 
 DEFAULT_SIZE = 200
@@ -41,7 +41,7 @@ def start_draw(query: Query, member: Member, size: int, number: int = 1) -> Draw
         raise Conflict(
             "No later posts have come in. Collect or import some first."
             if number > 1
-            else "Every post of the pool is in the sample already. Collect more first."
+            else "Every post of this query is in the sample already. Collect more first."
         )
     queue(query, member, jobs.SAMPLE, "Draw a sample", number=number, total=total)
     return draw
@@ -59,30 +59,30 @@ def fill(draw: Draw, total: int) -> None:
         chance = random.Random(len(drawn))
         left = {}
         for is_matched, posts in strata.items():
-            owed = _owed_to_newcomers(posts, drawn, seen_up_to, chance)
-            taken = drawn.union(owed)
+            of_added = _share_of_added(posts, drawn, seen_up_to, chance)
+            taken = drawn.union(of_added)
             fresh = [pk for pk in posts if pk not in taken]
-            left[is_matched] = [*chance.sample(fresh, min(total, len(fresh))), *owed]
+            left[is_matched] = [*chance.sample(fresh, min(total, len(fresh))), *of_added]
         Mark.objects.bulk_create(
             Mark(draw=draw, post_id=pk, is_matched=is_matched)
             for pk, is_matched in _mixed(left, range(len(drawn), total))
         )
 
 
-def _owed_to_newcomers(
+def _share_of_added(
     posts: list[int], drawn: set[int], seen_up_to: int, chance: random.Random
 ) -> list[int]:
-    """Posts that joined the pool since the last draw, as many as it would have taken of them."""
-    newcomers = [pk for pk in posts if pk > seen_up_to]
-    earlier = len(posts) - len(newcomers)
+    """Posts that came in since the last draw, as many as it would have taken of them."""
+    added = [pk for pk in posts if pk > seen_up_to]
+    earlier = len(posts) - len(added)
     share = len(drawn.intersection(posts)) / earlier if earlier else 0
-    return chance.sample(newcomers, round(share * len(newcomers)))
+    return chance.sample(added, round(share * len(added)))
 
 
 def _population(draw: Draw) -> QuerySet[Post]:
     """Later posts came in after the sample before, and are no older than those chosen on."""
     marks = Mark.objects.filter(draw__query=draw.query)
-    posts = pool_posts(draw.query).exclude(pk__in=marks.exclude(draw=draw).values("post"))
+    posts = source_posts(draw.query).exclude(pk__in=marks.exclude(draw=draw).values("post"))
     if previous := draw.query.draws.filter(number__lt=draw.number).last():
         posts = posts.filter(pk__gt=previous.last_post)
         if newest := marks.filter(draw__number=1).aggregate(at=Max("post__created_at"))["at"]:

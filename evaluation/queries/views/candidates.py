@@ -1,4 +1,4 @@
-"""From seeds to a pool of posts and a list of candidates."""
+"""From seeds to collected posts and a list of candidates."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
-from evaluation.queries import planning, pools
+from evaluation.queries import editing, sources
 from evaluation.queries.forms import CollectForm, ExpandForm, PruneForm, QueryForm
 from evaluation.queries.models import Query
 from evaluation.queries.views.common import errors_as_messages, query_page, render_step
@@ -20,7 +20,7 @@ def query_list(request: MemberRequest, project: Project) -> HttpResponse:
     form = QueryForm(form_data(request))
     if form.is_valid():
         with errors_on(form):
-            return redirect(planning.create_query(project, **form.cleaned_data))
+            return redirect(editing.create_query(project, **form.cleaned_data))
     page = paginate(request, project.queries.defer("charts", "report", "neighbours"))
     return render(request, "queries/list.html", {"form": form, "page": page})
 
@@ -30,17 +30,17 @@ def detail(request: MemberRequest, query: Query) -> HttpResponse:
     form = QueryForm(form_data(request), initial={"topic": query.topic, "seeds": query.seeds})
     if form.is_valid():
         with errors_on(form):
-            planning.edit_query(query, **form.cleaned_data)
+            editing.edit_query(query, **form.cleaned_data)
             return redirect(query)
     return render_step(
         request,
         query,
         "detail",
-        "pool",
+        "sources",
         form=form,
-        pools=list(pools.pools_of(query)),
-        uses_all=pools.uses_project_posts(query),
-        posts=pools.pool_posts(query).count(),
+        sources=list(sources.sources_of(query)),
+        uses_all=sources.uses_project_posts(query),
+        posts=sources.source_posts(query).count(),
         collect=CollectForm(initial={"using": "seeds"}),
     )
 
@@ -49,7 +49,7 @@ def detail(request: MemberRequest, query: Query) -> HttpResponse:
 @require_POST
 def use_posts(request: MemberRequest, query: Query) -> HttpResponse:
     with errors_as_messages(request):
-        pools.use_project_posts(query)
+        sources.use_project_posts(query)
     return redirect(query)
 
 
@@ -57,7 +57,7 @@ def use_posts(request: MemberRequest, query: Query) -> HttpResponse:
 @require_POST
 def collect(request: MemberRequest, query: Query) -> HttpResponse:
     with errors_as_messages(request):
-        notes = pools.collect(query, request.member, **cleaned(CollectForm(request.POST)))[1]
+        notes = sources.collect(query, request.member, **cleaned(CollectForm(request.POST)))[1]
         if notes:
             messages.info(request, " ".join(notes))
         return redirect(query)
@@ -67,7 +67,7 @@ def collect(request: MemberRequest, query: Query) -> HttpResponse:
 @query_page()
 @require_POST
 def delete(request: MemberRequest, query: Query) -> HttpResponse:
-    planning.delete_query(query, request.member)
+    editing.delete_query(query, request.member)
     return redirect("queries:list", query.project.slug)
 
 
@@ -77,7 +77,7 @@ def candidates(request: MemberRequest, query: Query) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             pruned = set(request.POST.getlist("shown")) - set(request.POST.getlist("kept"))
-            planning.edit_query(query, pruned=pruned, **form.cleaned_data)
+            editing.edit_query(query, pruned=pruned, **form.cleaned_data)
             messages.success(request, "The candidates are saved.")
             return redirect(query.url("candidates"))
     return render_step(
@@ -88,7 +88,7 @@ def candidates(request: MemberRequest, query: Query) -> HttpResponse:
         form=form,
         expand=ExpandForm(),
         collect=CollectForm(initial={"using": "candidates"}),
-        has_posts=pools.pool_posts(query).exists(),
+        has_posts=sources.source_posts(query).exists(),
     )
 
 
@@ -96,5 +96,5 @@ def candidates(request: MemberRequest, query: Query) -> HttpResponse:
 @require_POST
 def expand(request: MemberRequest, query: Query) -> HttpResponse:
     with errors_as_messages(request):
-        pools.start_expansion(query, request.member, **cleaned(ExpandForm(request.POST)))
+        sources.start_expansion(query, request.member, **cleaned(ExpandForm(request.POST)))
     return redirect(query.url("candidates"))

@@ -65,7 +65,7 @@ def _figures(title: str, results: Sequence[tuple[str, Report]], anchor: str) -> 
         rows.append((name, [Figure(row[measure]) for measure in MEASURES]))
         rows.append(("", [Interval(row["intervals"][measure]) for measure in MEASURES]))
     reasons = {f"{name}: {why}": 0 for name, row in results for why in row["undefined"].values()}
-    legend = f"95% intervals. Recall is within the collected pool. Reach is against “{anchor}”."
+    legend = f"95% intervals. Recall is among the collected posts. Reach is against “{anchor}”."
     header = ["", *MEASURES.values()]
     return table(Table("figures", title, header, rows, "\n".join([legend, *reasons])))
 
