@@ -14,10 +14,11 @@ from annotation.projects.job_views import JobSerializer
 from annotation.projects.results import LatestView
 from annotation.releases.gold import find_release
 from evaluation.learning import catalogue, output
+from evaluation.learning.forms import TrainingOptionsForm
 from evaluation.learning.models import ModelOutput, SavedModel
 from evaluation.learning.views import file_response
-from evaluation.scoring.folds import FoldsBy
 from kwtweet.jobs.latest import Work
+from kwtweet.web.api import FormSerializer
 
 
 class SavedModelSerializer(serializers.ModelSerializer):
@@ -33,11 +34,8 @@ class SavedModelSerializer(serializers.ModelSerializer):
         ]  # fmt: skip
 
 
-class TrainingSerializer(serializers.Serializer):
-    release = serializers.CharField(help_text="Its name.")
-    name = serializers.CharField(max_length=100, required=False)
-    max_words = serializers.IntegerField(min_value=1, max_value=100, required=False)
-    folds_by = serializers.ChoiceField([each.value for each in FoldsBy], required=False)
+class TrainingSerializer(FormSerializer):
+    form = TrainingOptionsForm
 
 
 class ModelUploadSerializer(serializers.Serializer):
@@ -71,8 +69,7 @@ class ModelList(ModelView, generics.ListAPIView):
 
     @extend_schema(request=TrainingSerializer, responses={202: SavedModelSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
-        self.serializer_class = TrainingSerializer
-        given = self.validated()
+        given = self.validated(TrainingSerializer)
         release = find_release(self.project, given.pop("release"))
         model = catalogue.start_training(release, self.member.user, **given)
         return Response(SavedModelSerializer(model).data, status=202)

@@ -12,7 +12,7 @@ from annotation.projects.models import Project
 from annotation.releases.models import Release
 from evaluation.learning import jobs
 from evaluation.learning.models import SavedModel
-from evaluation.scoring.folds import FoldsBy
+from evaluation.scoring.settings import Settings
 from kwtweet.errors import Conflict, InputError, NotFound
 from kwtweet.jobs.control import start, stop
 from kwtweet.jobs.models import Job
@@ -24,15 +24,11 @@ FILE_SUFFIX = ".model.json"
 
 @transaction.atomic
 def start_training(
-    release: Release,
-    user: User | None = None,
-    name: str = "",
-    max_words: int | None = None,
-    folds_by: str = FoldsBy.POST,
+    release: Release, user: User | None = None, name: str = "", **options: Any
 ) -> SavedModel:
     project = release.project
     model = _add(project, name, release.name, release=release, language=release.language)
-    call = jobs.TRAIN(model=model.pk, max_words=max_words, folds_by=str(folds_by))
+    call = jobs.TRAIN(model=model.pk, **Settings.all().given(options))
     model.training = start(call, project=project, title=f"Train {model}", user=user)
     model.save(update_fields=["training"])
     return model

@@ -1,6 +1,7 @@
 """The learning curve: cross-validated MAP from ever more of the labels. No Django."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
@@ -48,7 +49,7 @@ class Training:
     """`learned` and a gold set, with the posts and folds that `evaluate` would use."""
 
     def __init__(self, gold: GoldSet, settings: Settings) -> None:
-        self.experiment = Experiment(gold, settings)
+        self.experiment = Experiment(gold, replace(settings, methods=["learned"]))
         self.settings = self.experiment.settings
         self.gold = [record.keywords for record in self.experiment.records]
 

@@ -4,27 +4,24 @@ from django import forms
 
 from annotation.projects.models import Project
 from annotation.releases.models import Release
-from evaluation.scoring.folds import FoldsBy
+from evaluation.scoring.settings import Settings
+from kwtweet.web.forms import options_form
+
+TRAINING = Settings.only("max_words", "folds_by")
 
 
-class TrainingForm(forms.Form):
-    release = forms.ModelChoiceField(Release.objects.none(), empty_label=None)
+class TrainingOptionsForm(options_form(TRAINING)):  # type: ignore[misc]
+    release = forms.CharField(help_text="Its name.")
     name = forms.CharField(max_length=100, required=False, help_text="Default: the release's.")
-    max_words = forms.IntegerField(
-        label="Most words in a keyword",
-        min_value=1,
-        max_value=100,
-        required=False,
-        help_text="Default: as in the gold.",
-    )
-    folds_by = forms.ChoiceField(
-        label="Test it on",
-        choices={FoldsBy.POST: "Other posts", FoldsBy.AUTHOR: "Other authors' posts"},
-    )
+
+
+class TrainingForm(TrainingOptionsForm):
+    release = forms.ModelChoiceField(Release.objects.none(), empty_label=None)  # type: ignore[assignment]
+    field_order = ["release", "name"]
 
     def __init__(self, project: Project, *arguments: Any, **options: Any) -> None:
         super().__init__(*arguments, **options)
-        self.fields["release"].queryset = project.releases.all()  # type: ignore[attr-defined]
+        self.fields["release"].queryset = project.releases.all()
 
 
 class UploadForm(forms.Form):

@@ -44,7 +44,7 @@ def draw_curve(job: Job, model: int) -> None:
 def _training(job: Job, model: int, options: dict[str, Any]) -> Training:
     release = model_of(job, model).release
     assert release
-    return Training(release_gold(release), Settings(["learned"], **options))
+    return Training(release_gold(release), Settings(**options))
 
 
 def _chart(curve: Curve) -> bytes:

@@ -5,8 +5,7 @@ from typer import Argument, Option
 
 from annotation.corpus.command_options import GoldReading
 from annotation.projects.commands import ProjectOption
-from evaluation.runs.commands import ExtractorCommand, LanguageOption, MaxWordsOption
-from evaluation.scoring.folds import FoldsBy
+from evaluation.runs.commands import ExtractorCommand
 from evaluation.scoring.settings import Settings
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
@@ -30,21 +29,15 @@ class Command(ExtractorCommand):
         release: Annotated[str, Option(help="Of the project. Default: its gold now.")] = "",
         output: Annotated[Path | None, Option(metavar="FILE", help="Save the model.")] = None,
         curve: Annotated[bool, Option("--curve", help="Print the learning curve.")] = False,
-        folds_by: Annotated[FoldsBy, Option(help="What stays in one fold.")] = FoldsBy.POST,
-        max_words: MaxWordsOption = None,
-        language: LanguageOption = "",
-        seed: int = 0,
         as_json: JsonOption = False,
         *,
+        settings: Annotated[Settings, Settings.only("folds_by", "max_words", "language", "seed")],
         options: GoldReading,
     ) -> None:
         if not (output or curve):
             raise InputError("Give --output FILE to save the model, or --curve, or both.")
         if output and gold and output.resolve() == gold.resolve():
             raise InputError(f"The model would overwrite {gold}. Give --output another name.")
-        settings = Settings(
-            ["learned"], folds_by=folds_by, max_words=max_words, language=language, seed=seed
-        )
         gold_set = self.choose_gold(gold, project, release, options)
 
         from evaluation.extractors.learned.saving import save
@@ -60,7 +53,7 @@ class Command(ExtractorCommand):
         if output:
             write_file(output, save(model))
             self.note(f"Saved a model of {model.posts:,} posts in {output}.")
-        found = join_folds(list(map(training.score_fold, folds)), seed) if curve else None
+        found = join_folds(list(map(training.score_fold, folds)), settings.seed) if curve else None
         if as_json:
             facts = {"posts": model.posts, "language": model.language, "max_words": model.max_words}
             self.say_json(facts | {"curve": found, "signature": training.signature})
