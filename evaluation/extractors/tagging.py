@@ -1,1 +1,0 @@
-from evaluation.extractors.parts_of_speech import tagger_name as tagger_name
