@@ -16,7 +16,7 @@ from annotation.releases import exporting, freezing, jobs, uploads
 from annotation.releases.archive.contents import About
 from annotation.releases.comparing import comparison_work
 from annotation.releases.draft import preview_work, warnings
-from annotation.releases.forms import ExportForm, GoldForm, RuleForm, SourceForm
+from annotation.releases.forms import ArchiveForm, ExportForm, GoldForm, RuleForm, SourceForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import Release
 from annotation.releases.rule import GoldRule
@@ -47,8 +47,8 @@ class NewReleaseSerializer(FormSerializer):
     form = options_form(About.all(), GoldRule.all())
 
 
-class UploadSerializer(serializers.Serializer):
-    file = serializers.FileField()
+class UploadSerializer(FormSerializer):
+    form = ArchiveForm
 
 
 class GoldUploadSerializer(FormSerializer):

@@ -30,10 +30,10 @@ def start_verifying(member: Member, file: UploadedFile) -> Job:
 
 
 def import_job(
-    job: Job, upload: int, overwrite: bool, options: dict[str, Any], mode: dict[str, bool]
+    job: Job, upload: int, overwrite: bool, options: dict[str, Any], mode: dict | None = None
 ) -> dict[str, Any]:
     source = source_of(find_file(job.project, upload))
-    report = import_gold(job.project, source, ReadOptions(**options), Mode(**mode), overwrite)
+    report = import_gold(job.project, source, ReadOptions(**options), Mode(**mode or {}), overwrite)
     discard(job.project.stored_files.filter(pk=upload))
     return report.as_json()
 

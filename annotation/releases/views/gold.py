@@ -48,7 +48,7 @@ def upload(request: MemberRequest, project: Project) -> HttpResponse:
 def imported(request: MemberRequest, project: Project, job: int) -> HttpResponse:
     found = get_object_or_404(jobs_of(request.member, jobs.IMPORT_GOLD), pk=job)
     problems = found.result["rejected"] + found.result["conflicts"] if found.result else []
-    mode = Mode(**found.arguments["mode"])
+    mode = Mode(**found.arguments.get("mode", {}))
     is_stored = found.is_done and not (mode.dry_run or (mode.strict and problems))
     context = {
         "job": found,
