@@ -1,28 +1,19 @@
+from django.apps import AppConfig, apps
 from django.urls import include, path
+from django.utils.module_loading import module_has_submodule
 
 from kwtweet.web import reference, views
 
-APPS = [
-    "annotation.accounts",
-    "annotation.projects",
-    "annotation.corpus",
-    "annotation.tagging",
-    "annotation.review",
-    "annotation.campaign",
-    "annotation.joining",
-    "annotation.agreement",
-    "annotation.releases",
-    "evaluation.runs",
-    "evaluation.learning",
-    "evaluation.explorer",
-    "evaluation.queries",
-]
+
+def _has_urls(app: AppConfig) -> bool:
+    return not app.name.startswith("django") and module_has_submodule(app.module, "urls")
+
 
 urlpatterns = [
     path("healthz", views.health, name="health"),
     path("api/", reference.page, name="api-reference"),
     path("api/openapi.json", reference.document, name="openapi"),
-    *(path("", include(f"{app}.urls")) for app in APPS),
+    *(path("", include(f"{app.name}.urls")) for app in apps.get_app_configs() if _has_urls(app)),
 ]
 
 handler400 = views.bad_request
