@@ -13,13 +13,14 @@ from evaluation.extractors.base import Extractor, Ranker, Trainable
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import create
 from evaluation.extractors.running import SMALL_BLOCK, blocks, extract_each
-from evaluation.scoring.folds import FoldsBy, post_folds
+from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.matches import Match, keys, match_key
 from evaluation.scoring.metrics import Floats, length_counts, score_against
 from evaluation.scoring.settings import Settings, check_distinct, choose_baseline
 from evaluation.scoring.study import variant_methods
 from kwtweet.errors import InputError, KWTweetError
 from kwtweet.signature import data_hash
+from kwtweet.stats.folds import post_folds
 from kwtweet.text.normalise import normalise
 
 # A method's name, and its keywords by post id.

@@ -9,12 +9,12 @@ from scipy.stats import ttest_rel
 from statsmodels.stats.multitest import multipletests
 
 from evaluation.scoring.comparing import Scored, compare
-from evaluation.scoring.folds import post_folds
 from evaluation.scoring.matches import Match, match_key
 from evaluation.scoring.metrics import AP, figures, score_posts
 from evaluation.scoring.settings import Average, Settings
 from evaluation.scoring.significance import holm, mark, paired_p
 from kwtweet.errors import InputError
+from kwtweet.stats.folds import post_folds
 
 KEYWORDS = st.lists(st.sampled_from("abcdefghijklmnop"), unique=True)
 
