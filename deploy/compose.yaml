@@ -38,6 +38,10 @@ services:
     <<: *app
     command: kwtweet worker --queue short
 
+  fetches:
+    <<: *app
+    command: kwtweet worker --queue fetch
+
   long-jobs:
     <<: *app
     command: kwtweet worker --queue long

@@ -1,10 +1,12 @@
 """Write users' files whole or not at all, so that a failure leaves the earlier file as it was."""
 
-import glob
 import os
+import re
+import secrets
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -12,23 +14,28 @@ from kwtweet.errors import InputError
 
 
 @contextmanager
+def scratch_file(folder: Path, mode: int) -> Iterator[Path]:
+    delete_abandoned_drafts(folder)
+    path = folder / f".{secrets.token_hex(4)}.kwtweet-{os.getpid()}.draft"
+    try:
+        path.touch(mode)
+        yield path
+    finally:
+        path.unlink(missing_ok=True)
+
+
+@contextmanager
 def draft_of(target: Path, mode: int = 0o666) -> Iterator[Path]:
     """An empty file beside the target, which takes its place if the block ends well."""
     real = target.resolve()  # a link keeps pointing at the file
-    stem = f".{real.name[:50]}"
-    draft = real.with_name(f"{stem}.{os.getpid()}-{hash(real.name) % 16**8:x}.draft")
     try:
-        _delete_abandoned(real.parent, stem)
-        draft.touch(mode)
-        try:
+        with scratch_file(real.parent, mode) as draft:
             if real.exists():
                 shutil.copymode(real, draft)
+            yield draft
             with draft.open("rb+") as file:
-                yield draft
                 os.fsync(file.fileno())
             draft.replace(real)
-        finally:
-            draft.unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"Cannot write {target}: {error.strerror or error}.") from error
 
@@ -54,8 +61,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             stack.enter_context(draft_of(folder / name)).write_bytes(content)
 
 
-def _delete_abandoned(folder: Path, stem: str) -> None:
-    """A process that is killed cannot delete its draft, so the next one to write the file does."""
-    for draft in folder.glob(f"{glob.escape(stem)}.*.draft*"):
-        if not draft.name.startswith(f"{stem}.{os.getpid()}-"):
-            draft.unlink(missing_ok=True)
+@cache
+def delete_abandoned_drafts(folder: Path) -> None:
+    """A process that is killed cannot delete its draft, so the next to write there does."""
+    for draft in folder.glob(".*.kwtweet-*.draft*"):
+        import psutil  # slow to import, and seldom needed
+
+        writer = re.search(r"kwtweet-(\d+)", draft.name)
+        if writer and not psutil.pid_exists(int(writer[1])):
+            with suppress(OSError):  # it may be another user's
+                draft.unlink()

@@ -8,7 +8,7 @@ wsgi_app = "kwtweet.wsgi"
 workers = int(os.environ.get("WEB_CONCURRENCY") or min(os.cpu_count() or 1, 8))
 # Each thread keeps one database connection, and PostgreSQL allows 100 by default.
 threads = 4
-keepalive = 75  # longer than a proxy keeps an idle connection, so that it closes first
+keepalive = 135  # the proxy must close an idle connection first, and Caddy waits two minutes
 
 
 def on_starting(server: object) -> None:

@@ -13,6 +13,7 @@ class Stopped(Exception):
 class Queue(models.TextChoices):
     SHORT = types.SHORT
     LONG = types.LONG
+    FETCH = types.FETCH
 
 
 class Job(models.Model):

@@ -9,7 +9,9 @@ from django.utils.module_loading import import_string
 from kwtweet.errors import Conflict
 from kwtweet.hooks import Hook
 
-SHORT, LONG = "short", "long"
+# A page waits for a short job or a fetch. Each has a worker of its own, so that neither waits
+# behind long work, and no short job behind a network.
+SHORT, LONG, FETCH = "short", "long", "fetch"
 declared: Hook["JobType"] = Hook("jobs")
 
 

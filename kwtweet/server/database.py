@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from django.core.management import call_command
 from django.db import connection
@@ -27,23 +26,12 @@ def ensure_database() -> None:
 
 def check_can_back_up() -> None:
     """A backup never migrates: it is what people take before they dare to."""
-    is_missing = backups.on_sqlite() and not Path(connection.settings_dict["NAME"]).exists()
+    is_missing = backups.on_sqlite() and not backups.database_file().exists()
     applied, known = (set(), set()) if is_missing else _migrations()
     if not applied:
         raise Conflict("There is no database to back up. Check KWTWEET_HOME and DATABASE_URL.")
     if applied != known and not backups.on_sqlite():
         raise Conflict("Another version wrote this database. Back it up with that, or pg_dump.")
-
-
-def check_nobody_is_connected() -> None:
-    """On PostgreSQL, whose sites and workers may run on other machines."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT count(*) - 1 FROM pg_stat_activity "
-            "WHERE datname = current_database() AND backend_type = 'client backend'"
-        )
-        if others := cursor.fetchone()[0]:
-            raise Conflict(f"{others} more connections are open. Stop the site and workers first.")
 
 
 def _migrations() -> tuple[set[tuple[str, str]], set[tuple[str, str]]]:

@@ -1,4 +1,4 @@
-from kwtweet.jobs.types import JobType
+from kwtweet.jobs.types import FETCH, LONG, JobType
 
 NAMES = [
     "square",
@@ -10,3 +10,8 @@ NAMES = [
     "postpones",
 ]
 JOBS = {name: JobType(name, f"tests.support.work.{name}") for name in NAMES}
+
+
+JOBS |= {
+    queue: JobType(queue, "tests.support.work.waits_for_file", queue) for queue in (LONG, FETCH)
+}

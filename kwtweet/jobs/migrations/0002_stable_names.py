@@ -67,5 +67,14 @@ class Migration(migrations.Migration):
             "seen_at",
             models.DateTimeField(default=timezone.now, help_text="Last message or heartbeat."),
         ),
+        migrations.AlterField(
+            "job",
+            "queue",
+            models.CharField(
+                choices=[("short", "Short"), ("long", "Long"), ("fetch", "Fetch")],
+                default="short",
+                max_length=10,
+            ),
+        ),
         migrations.RunPython(name_jobs),
     ]

@@ -69,3 +69,12 @@ def test_a_worker_that_dies_is_replaced(site):
     status = start_job(site, "square", number=3)
     wait_until(lambda: status() == "done", "the job")
     assert "starting another" in site.output
+
+
+def test_what_a_page_waits_for_queues_behind_neither_long_work_nor_a_network(site, tmp_path):
+    site.start()
+    for queue in ("long", "fetch"):
+        status = start_job(site, queue, path=str(tmp_path / "never"))
+        wait_until(lambda status=status: status() == "running", f"the {queue} job to start")
+    status = start_job(site, "square", number=3)
+    wait_until(lambda: status() == "done", "the short job")

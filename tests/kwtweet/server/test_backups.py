@@ -1,11 +1,12 @@
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
 
 from kwtweet.server.backups import DAILY_COPIES
-from tests.support.site import Site
+from tests.support.site import Site, wait_until
 
 FILL = """
 from annotation.projects.catalogue import create_project
@@ -69,6 +70,7 @@ def test_a_file_that_is_no_usable_backup_changes_nothing(site, database):
 
 def test_copies_are_kept_before_a_migration_and_for_a_few_days(site, database):
     sql(database, "DELETE FROM django_migrations WHERE app = 'web'")
+    sql(database, "DROP TABLE web_submission")
     site.run("backup", "as-it-was")
     assert sql(database, "SELECT * FROM django_migrations WHERE app = 'web'") == []
     (site.home / "backups").mkdir(exist_ok=True)
@@ -80,3 +82,47 @@ def test_copies_are_kept_before_a_migration_and_for_a_few_days(site, database):
     daily = sorted(site.home.glob("backups/daily-*"))
     assert (len(daily), daily[0].name) == (DAILY_COPIES, "daily-2020-01-14.sqlite3")
     assert answers(daily[-1]) == 0
+
+
+def test_a_restore_beside_a_worker_is_refused_before_anything_changes(site, database):
+    site.run("backup", "copy.sqlite3")
+    sql(database, "UPDATE corpus_post SET author = 'later'")
+    command = [*site.command, "worker"]
+    with subprocess.Popen(command, env=site.env, cwd=site.folder) as worker:
+        try:
+            wait_until(database.with_name("kwtweet.sqlite3-shm").exists, "the worker to connect")
+            refusal = site.run("restore", "copy.sqlite3", check=False)
+        finally:
+            worker.kill()
+    assert "A worker, a command or the site is using the database" in refusal.stderr
+    assert sql(database, "SELECT DISTINCT author FROM corpus_post") == [("later",)]
+
+
+def test_a_backup_replaces_a_backup_and_no_other_file(site, database):
+    (site.folder / "notes.docx").write_bytes(b"PK my thesis")
+    assert "not a KWTweet backup" in site.run("backup", "notes.docx", check=False).stderr
+    assert (site.folder / "notes.docx").read_bytes() == b"PK my thesis"
+    site.run("backup", "copy")
+    sql(database, "DELETE FROM corpus_post")
+    site.run("backup", "copy")
+    assert sql(site.folder / "copy", "SELECT count(*) FROM corpus_post") == [(0,)]
+
+
+def test_data_is_private_in_a_home_folder_that_is_open_to_others(site, database):
+    (site.home / "backups").mkdir(exist_ok=True)
+    for path in (site.home, site.home / "backups", database):
+        path.chmod(0o755)
+    site.start()
+    wait_until(lambda: list(site.home.glob("backups/daily-*")), "the daily backup")
+    assert (site.home / "kwtweet.sqlite3-wal").exists()
+    assert [path.name for path in site.home.iterdir() if path.stat().st_mode & 0o077] == []
+
+
+def test_copies_dated_by_a_clock_that_was_ahead_displace_no_new_one(site, database):
+    (site.home / "backups").mkdir(exist_ok=True)
+    for day in range(10, 20):
+        (site.home / f"backups/daily-2999-01-{day}.sqlite3").touch()
+    site.python("from kwtweet.server.backups import keep_daily; keep_daily()")
+    (today,) = site.home.glob("backups/daily-*")
+    assert answers(today) == 0
+    assert len(list(site.home.glob("backups/clock-ahead-*"))) == 10

@@ -18,14 +18,14 @@ from kwtweet.errors import Conflict
 from kwtweet.jobs.recovery import resume_unfinished
 from kwtweet.server.database import ensure_database
 from kwtweet.server.locks import sole_use_of_home
-from kwtweet.server.supervisor import back_up_forever, supervised_worker
+from kwtweet.server.supervisor import back_up_forever, supervised_workers
 from kwtweet.web.links import DEFAULT_PORT
 
 MAX_REQUEST_BYTES = 4 * 1024**3
 
 
 class Command(KWTweetCommand):
-    help = "Start the site and a worker. Ctrl-C stops both."
+    help = "Start the site and its workers. Ctrl-C stops them all."
 
     def handle(
         self,
@@ -42,7 +42,7 @@ class Command(KWTweetCommand):
             ensure_database()
             if not settings.REDIS_URL:
                 resume_unfinished()
-            with supervised_worker():
+            with supervised_workers():
                 if demo:
                     load_demo()
                 server = create_server(

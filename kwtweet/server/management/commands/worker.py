@@ -1,9 +1,11 @@
 import os
-import sys
 import threading
+import time
 import warnings
+from contextlib import suppress
 from typing import Annotated
 
+import psutil
 from django.db import close_old_connections
 from typer import Option
 
@@ -20,14 +22,18 @@ class Command(KWTweetCommand):
     def handle(
         self,
         queue: Annotated[
-            list[Queue] | None, Option(help="Take only these jobs. Default: both kinds.")
+            list[Queue] | None,
+            Option(help="Take only these jobs. Default: all. long includes fetch."),
         ] = None,
-        supervised: Annotated[bool, Option(hidden=True)] = False,
+        parent: Annotated[int, Option(hidden=True)] = 0,
     ) -> None:
-        if supervised:
-            threading.Thread(target=_exit_with_parent, daemon=True).start()
+        queues = set(queue or Queue)
+        if parent:
+            threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
         else:
             ensure_database()
+            if Queue.LONG in queues:  # or a site with a short and a long worker would never fetch
+                queues.add(Queue.FETCH)
         from kwtweet.celery import RUN_JOB, app
 
         app.task(name=RUN_JOB)(_run_job)
@@ -38,7 +44,7 @@ class Command(KWTweetCommand):
             pool="solo",
             concurrency=1,
             use_eventloop=False,  # it can stop consuming for good when Redis restarts
-            queues=[name.value for name in queue or Queue],
+            queues=[name.value for name in queues],
             quiet=True,
             without_gossip=True,
             without_mingle=True,
@@ -51,6 +57,10 @@ def _run_job(pk: int) -> None:
     execute(pk)
 
 
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)
+def _exit_with(pid: int) -> None:
+    # Not by blocking on a pipe: on Windows that deadlocks a later import of numpy.
+    with suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.25)
     os._exit(0)  # a job cut short is run again at the next start
