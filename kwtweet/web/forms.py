@@ -16,12 +16,12 @@ class Renderer(TemplatesSetting):
 
 
 @contextmanager
-def errors_on(form: BaseForm) -> Iterator[None]:
+def errors_on(form: BaseForm, field: str | None = None) -> Iterator[None]:
     """Show a refusal from the block on the form, so that what was typed is not lost."""
     try:
         yield
     except (InputError, Conflict) as error:
-        form.add_error(None, str(error))
+        form.add_error(field, str(error))
 
 
 def form_data(request: HttpRequest) -> QueryDict | None:

@@ -7,15 +7,22 @@ document.addEventListener("click", async (event) => {
   field.select();
   try {
     await navigator.clipboard.writeText(field.value);
-    button.textContent = "Copied";
+    button.textContent = button.dataset.copied ?? "Copied";
   } catch {
-    button.textContent = "Selected"; // plain HTTP has no clipboard
+    button.textContent = button.dataset.selected ?? "Selected"; // plain HTTP has no clipboard
   }
 });
 
+const sent = new WeakMap();
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+  // A second click would abandon the first reply. The server would not act on it either.
+  const sending = `${new URLSearchParams(new FormData(event.target, event.submitter))}`;
+  if (sent.get(event.target) === sending) return event.preventDefault();
+  sent.set(event.target, sending);
+  setTimeout(() => sent.delete(event.target), 5000);
 });
 
 document.addEventListener("change", (event) => {
