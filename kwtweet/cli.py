@@ -12,9 +12,10 @@ HELP = """\
 Usage: kwtweet COMMAND [OPTIONS]
 
 Run the site
-  serve        Start the site and a worker
+  serve        Start the site and its workers
   worker       Start a worker alone
   users        Add people to a project; issue tokens and password links
+  projects     List, archive or delete projects
   upgrade      Create or migrate the database
   backup       Write the database to a file
   restore      Bring a backup back

@@ -49,26 +49,29 @@ class KWTweetCommand(TyperCommand, rich_markup_mode=None):
 def takes_options(handler: Callable[..., Any]) -> Callable[..., Any]:
     """Spread each parameter that is an `Options` class into one flag for each of its options.
 
-    `Annotated[Kind, Kind.only(...)]` offers some of them.
+    `Annotated[Kind, Kind.only(...)]` offers some of them. One flag serves all that share its name.
     """
-    parameters: list[Parameter] = []
+    own = signature(handler).parameters
+    parameters: dict[str, Parameter] = {}
     sets = {}
-    for parameter in signature(handler).parameters.values():
+    for parameter in own.values():
         kind, *notes = get_args(parameter.annotation) or [parameter.annotation]
         if isinstance(kind, type) and issubclass(kind, Options):
             offered = sets[parameter.name] = notes[0] if notes else kind.all()
-            parameters += map(_flag, offered)
+            for each in offered:
+                parameters.setdefault(each.name, _flag(each))
         else:
-            parameters.append(parameter)
+            parameters[parameter.name] = parameter
 
     @wraps(handler)
     def gathered(*args: Any, **values: Any) -> Any:
-        for name, offered in sets.items():
-            values[name] = offered.build({each.name: values.pop(each.name) for each in offered})
-        return handler(*args, **values)
+        built = {name: offered.build(values) for name, offered in sets.items()}
+        return handler(*args, **{name: values[name] for name in own if name in values} | built)
 
-    gathered.__signature__ = Signature(sorted(parameters, key=attrgetter("kind")))  # type: ignore[attr-defined]
-    gathered.__annotations__ = {each.name: each.annotation for each in parameters[1:]}
+    gathered.__signature__ = Signature(sorted(parameters.values(), key=attrgetter("kind")))  # type: ignore[attr-defined]
+    gathered.__annotations__ = {
+        each.name: each.annotation for each in parameters.values() if each.name != "self"
+    }
     return gathered
 
 

@@ -13,9 +13,10 @@ from rest_framework.request import Request
 from annotation.accounts.models import User
 from annotation.accounts.requests import APIView, UserRequest
 from annotation.projects.catalogue import slug_for
-from annotation.projects.log import is_download, record_request
+from annotation.projects.log import LoggedRequest, current_request, is_download
 from annotation.projects.members import add_member
 from annotation.projects.models import Member, Project, Role
+from kwtweet.context import holding
 from kwtweet.errors import Forbidden, NotFound
 
 Roles = tuple[Role, ...]
@@ -66,11 +67,13 @@ def project_page(roles: Roles) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: MemberRequest, slug: str, **kwargs: Any) -> HttpResponseBase:
             request.member = member_with_role(request.user, slug, roles)
-            response = view(request, request.member.project, **kwargs)
+            logged = LoggedRequest(request.member, request)
+            with holding(current_request, logged):
+                response = view(request, request.member.project, **kwargs)
             # A form that is refused is drawn again; one that is accepted redirects.
             has_changed = request.method == "POST" and response.status_code == 302
             if _is_logged(roles, has_changed, response):
-                record_request(request.member, request, request.POST)
+                logged.record(request.POST, response)
             return response
 
         guarded.roles = roles  # type: ignore[attr-defined]
@@ -94,11 +97,17 @@ class ProjectAPIView(APIView):
     member: Member
     project: Project
 
+    def dispatch(self, *args: Any, **kwargs: Any) -> Any:
+        with holding(current_request, None):
+            return super().dispatch(*args, **kwargs)
+
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)
         roles = self.roles_for(request.method)
         self.member = member_with_role(self.user, self.kwargs["slug"], roles)
         self.project = self.member.project
+        self.logged = LoggedRequest(self.member, request)
+        current_request.set(self.logged)
 
     @classmethod
     def roles_for(cls, method: str | None) -> Roles:
@@ -107,5 +116,5 @@ class ProjectAPIView(APIView):
     def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
         has_changed = request.method not in SAFE_METHODS and response.status_code < 300
         if _is_logged(self.roles_for(request.method), has_changed, response):
-            record_request(self.member, request, self.body)
+            self.logged.record(self.body, response)
         return super().finalize_response(request, response, *args, **kwargs)

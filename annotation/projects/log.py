@@ -1,32 +1,93 @@
-"""The project's log. It is written where roles are checked, so no page or call can forget it."""
+"""The project's log.
+
+A function that changes something can `record` what it did, from whichever interface. Any other
+change through a page or call is recorded where roles are checked, so that none can be forgotten.
+"""
 
 from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
+from django.utils import timezone
+from django.utils.http import parse_header_parameters
 
+from annotation.projects.log_wording import describes, named_subjects, names
 from annotation.projects.models import Member, Project
+from kwtweet.jobs.control import current_job
 
 # Only these are kept of what was sent: other fields may hold a post's text or a secret.
 KEPT_FIELDS = (
-    "action", "answers_per_post", "days", "everywhere", "group", "groups", "is_paused",
-    "max_keywords", "max_uses", "resume", "role", "version", "withdraw",
+    "action", "answers_per_post", "counts_models", "days", "everywhere", "group", "groups",
+    "is_paused", "language", "max_keywords", "max_uses", "name", "resume", "role", "version",
+    "withdraw",
 )  # fmt: skip
 
+describes("Archived the project", "projects:archive")
+describes("Brought the project back from the archive", "projects:unarchive")
+describes("Cancelled a job", "projects:cancel-job")
+describes("Retried a job", "projects:retry-job")
+names("job", "jobs")
+names("invitation", "invitations")
 
-def record_command(project: Project, action: str, **details: object) -> None:
-    project.log.create(action=action, details=details)
+
+class LoggedRequest:
+    """Made before the view runs, so that it can name what the view deletes."""
+
+    def __init__(self, member: Member, request: HttpRequest) -> None:
+        assert request.resolver_match
+        self.member, self.request, self.match = member, request, request.resolver_match
+        self.began, self.is_recorded = timezone.now(), False
+        self.subjects = self._subjects() if request.method != "GET" else {}
+
+    def record(self, sent: Mapping[str, Any], response: HttpResponseBase) -> None:
+        if self.is_recorded:
+            return
+        project = self.member.project
+        started = project.jobs.filter(created_by=self.member.user_id, created_at__gte=self.began)
+        download = parse_header_parameters(response.get("Content-Disposition", ""))[1]
+        found = {
+            "job": started.values_list("title", flat=True).first(),
+            "file": download.get("filename") or getattr(self.request.FILES.get("file"), "name", ""),
+            "how": {"DELETE": "deleted", "GET": "downloaded"}.get(str(self.request.method)),
+        }
+        details = (
+            (self.subjects or self._subjects())
+            | {name: str(sent[name])[:100] for name in KEPT_FIELDS if name in sent}
+            | {name: value for name, value in found.items() if value}
+        )
+        project.log.create(member=self.member, action=self.match.view_name, details=details)
+
+    def _subjects(self) -> dict[str, Any]:
+        return named_subjects(self.member.project, self.match.kwargs)
 
 
-def record_request(member: Member, request: HttpRequest, sent: Mapping[str, Any]) -> None:
-    match = request.resolver_match
-    assert match
-    subject = {name: value for name, value in match.kwargs.items() if name != "slug"}
-    kept = {name: str(sent[name])[:50] for name in KEPT_FIELDS if name in sent}
-    if request.method in ("DELETE", "GET"):
-        kept["how"] = "deleted" if request.method == "DELETE" else "downloaded"
-    member.project.log.create(member=member, action=match.view_name, details=subject | kept)
+current_request: ContextVar[LoggedRequest | None] = ContextVar("current_request", default=None)
+
+
+def record(project: Project, action: str, **details: object) -> None:
+    """As whoever is acting: the request's member, the job's starter, or else the shell.
+
+    Give a `person` by primary key, so that a deleted account leaves no name behind.
+    """
+    member = None
+    if (request := current_request.get()) and request.member.project == project:
+        member, request.is_recorded = request.member, True
+    elif (
+        user := request.member.user_id
+        if request
+        else getattr(current_job.get(), "created_by_id", 0)
+    ):
+        member = project.members.filter(user=user).first()
+    project.log.create(member=member, action=action, details=details)
 
 
 def is_download(response: HttpResponseBase) -> bool:
     return response.get("Content-Disposition", "").startswith("attachment")
+
+
+record_command = record
+
+
+def record_request(member: Member, request: HttpRequest, sent: Mapping[str, Any]) -> None:
+    LoggedRequest(member, request).record(sent, HttpResponseBase())

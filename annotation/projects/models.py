@@ -23,6 +23,11 @@ def language_choices() -> list[tuple[str, str]]:
     return list(LANGUAGES.items())
 
 
+class ProjectManager(models.Manager["Project"]):
+    def get_queryset(self) -> models.QuerySet["Project"]:
+        return super().get_queryset().filter(is_deleted=False)
+
+
 class Project(models.Model):
     slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
     name = models.CharField(max_length=100)
@@ -38,6 +43,11 @@ class Project(models.Model):
         "keywords per answer, at most",
         default=5,
         validators=[MinValueValidator(1), MaxValueValidator(50)],
+    )
+    counts_models = models.BooleanField(
+        "count models' answers as people's",
+        default=False,
+        help_text="They then fill places, and enter agreement and gold as model-labelled.",
     )
     question = models.CharField(
         max_length=300, blank=True, help_text='If set, answers are ["yes"] or ["no"], not keywords.'
@@ -59,6 +69,10 @@ class Project(models.Model):
         default=1, help_text="Answers given under earlier guidelines were a pilot."
     )
     created_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True, help_text="An archived project is also paused.")
+    is_deleted = models.BooleanField(default=False, help_text="A job is erasing its rows.")
+
+    objects = ProjectManager()
 
     class Meta:
         ordering = ["name"]
@@ -89,6 +103,8 @@ class Member(models.Model):
     read_version = models.PositiveIntegerField(
         default=0, help_text="The guidelines they last accepted; 0 for none."
     )
+    quota = models.PositiveIntegerField(default=0, help_text="Posts they may answer; 0 for any.")
+    stopped_tagging_at = models.DateTimeField(null=True, help_text="When an admin last did.")
     joined_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from annotation.projects import job_views, results, views
+from annotation.projects import job_views, lifecycle_views, results, views
 
 FILE = "projects/<slug>/jobs/<int:job>/files/<name>"
 
@@ -14,6 +14,8 @@ urlpatterns = [
     path("projects/<slug>/jobs/<int:job>/progress/", job_views.job_progress, name="job-progress"),
     path("api/v1/projects/<slug>/jobs/", job_views.JobList.as_view(), name="api-jobs"),
     path("api/v1/projects/<slug>/jobs/<int:job>/", job_views.JobDetail.as_view(), name="api-job"),
+    path("projects/<slug>/delete/", lifecycle_views.delete, name="delete"),
+    path("api/v1/projects/<slug>/delete/", lifecycle_views.Deletion.as_view(), name="api-delete"),
     path(FILE, results.job_file, name="job-file"),
     path(f"api/v1/{FILE}", results.JobFileView.as_view(), name="api-job-file"),
 ]
@@ -22,4 +24,12 @@ for action in job_views.ACTIONS:
     urlpatterns += [
         path(route, job_views.job_action, kwargs, name=f"{action}-job"),
         path(f"api/v1/{route}", job_views.JobAction.as_view(), kwargs, name=f"api-{action}-job"),
+    ]
+
+
+for action in lifecycle_views.ARCHIVING:
+    route, kwargs = f"projects/<slug>/{action}/", {"action": action}
+    urlpatterns += [
+        path(route, lifecycle_views.archiving, kwargs, name=action),
+        path(f"api/v1/{route}", lifecycle_views.Archiving.as_view(), kwargs, f"api-{action}"),
     ]

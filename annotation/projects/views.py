@@ -17,10 +17,12 @@ from kwtweet.web.forms import errors_on, form_data
 
 
 def project_list(request: UserRequest) -> HttpResponse:
-    projects = projects_of(request.user)
-    if len(projects) == 1 and not request.user.is_site_admin:
+    projects, archived = (
+        projects_of(request.user).filter(archived_at__isnull=is_open) for is_open in (True, False)
+    )
+    if len(projects) == 1 and not archived and not request.user.is_site_admin:
         return redirect(projects[0])
-    return render(request, "projects/list.html", {"projects": projects})
+    return render(request, "projects/list.html", {"projects": projects, "archived": archived})
 
 
 def new_project(request: UserRequest) -> HttpResponse:

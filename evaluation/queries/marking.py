@@ -12,6 +12,7 @@ from annotation.corpus.models import Post
 from annotation.corpus.readers.records import LabelRecord, PostRecord
 from annotation.tagging.models import Answer
 from evaluation.queries.models import Draw, Mark
+from kwtweet.errors import InputError, unknown
 from kwtweet.tables import table_bytes
 
 YES, NO = Mark.Verdict.RELEVANT, Mark.Verdict.IRRELEVANT
@@ -77,6 +78,8 @@ def latest_mark(draw: Draw) -> Mark | None:
 
 def set_verdict(mark: Mark, verdict: str) -> None:
     """An empty verdict takes the mark back."""
+    if verdict and verdict not in Mark.Verdict.values:
+        raise InputError(unknown("verdict", verdict, Mark.Verdict.values))
     mark.verdict, mark.is_model = verdict, False
     mark.marked_at = timezone.now() if verdict else None
     mark.save(update_fields=["verdict", "is_model", "marked_at"])

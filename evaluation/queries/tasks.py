@@ -25,7 +25,8 @@ def expand(job: Job, query: int, count: int) -> None:
 
 
 def draw(job: Job, query: int, number: int, total: int) -> None:
-    fill(find_query(job, query).draws.get(number=number), total)
+    found = find_query(job, query)
+    fill(found.draws.get(number=number), total)
     copy_unmarked(find_query(job, query))
 
 

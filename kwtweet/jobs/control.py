@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +14,7 @@ from kwtweet.errors import Conflict
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.types import Call
 
+current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)  # in a worker
 logger = logging.getLogger(__name__)
 
 

@@ -13,8 +13,9 @@ from django.db.models import F
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from kwtweet.context import holding
 from kwtweet.errors import KWTweetError
-from kwtweet.jobs.control import Postponed, Split, enqueue, requeue, stop
+from kwtweet.jobs.control import Postponed, Split, current_job, enqueue, requeue, stop
 from kwtweet.jobs.models import Job, Stopped
 from kwtweet.jobs.types import function_of
 
@@ -30,7 +31,7 @@ def execute(pk: int) -> None:
     if job is None:
         return
     try:
-        with _heartbeat(job):
+        with _heartbeat(job), holding(current_job, job):
             outcome = function_of(job.name)(job, **job.arguments)
         if isinstance(outcome, Split):
             _split(job, outcome)

@@ -15,7 +15,7 @@ from annotation.accounts.tokens import issue_token
 from annotation.campaign.checks import add_check
 from annotation.demo.loading import load_demo
 from annotation.projects.invitations import invite
-from annotation.projects.log import record_command
+from annotation.projects.log import record
 from annotation.review import decisions
 from annotation.tagging.answers import save_answer, skip_post
 from kwtweet.jobs.models import Job
@@ -27,7 +27,7 @@ admin = add_person(project, "admin", "admin")
 annotator = accept_guidelines(add_person(project, "annotator"))
 issue_token(annotator.user)
 invite(admin, "annotator", days=7, max_uses=5)
-record_command(project, "users:add", member=admin.pk)
+record(project, "users:add", member=admin.pk)
 add_check(project, "demo-200", ["check"], every=20)
 for keywords in (["first thought"], ["東京", "=1+1"]):
     save_answer(annotator, "demo-199", keywords, seconds=12)

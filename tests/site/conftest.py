@@ -3,7 +3,7 @@ import pytest
 from annotation.campaign.checks import add_check
 from annotation.demo.loading import demo_steps, load_demo
 from annotation.projects.invitations import invite
-from annotation.projects.log import record_command
+from annotation.projects.log import record
 from annotation.releases.freezing import create_release
 from annotation.review import decisions
 from annotation.tagging import guidelines
@@ -39,7 +39,7 @@ def busy_project(db, run_jobs):
             person.save()
             accept_guidelines(person)
             invite(admin, "annotator", days=1, max_uses=1)
-            record_command(project, "users:add", role=mark)
+            record(project, "users:add", role=mark)
             project.practice_posts.create(text=mark, keywords=["practice"], explanation=mark)
             add_check(project, untouched.pop().external_id, [mark], every=20)
             save_answer(admin, untouched.pop().external_id, [mark])

@@ -7,7 +7,7 @@ from evaluation.queries.search.export import TARGETS, Export
 from evaluation.queries.search.options import MEASURES, ROW_NAMES
 from evaluation.queries.search.terms import is_exclusion
 from evaluation.scoring.formats.terminal import table
-from evaluation.scoring.tables import Cell, Interval, Score, Table
+from evaluation.scoring.tables import Cell, Figure, Interval, Table
 from kwtweet.signature import one_line
 
 Report = Mapping[str, Any]
@@ -62,7 +62,7 @@ def exports_text(exports: Mapping[str, Export]) -> str:
 def _figures(title: str, results: Sequence[tuple[str, Report]], anchor: str) -> str:
     rows: list[tuple[str, list[Cell]]] = []
     for name, row in results:
-        rows.append((name, [Score(row[measure]) for measure in MEASURES]))
+        rows.append((name, [Figure(row[measure]) for measure in MEASURES]))
         rows.append(("", [Interval(row["intervals"][measure]) for measure in MEASURES]))
     reasons = {f"{name}: {why}": 0 for name, row in results for why in row["undefined"].values()}
     legend = f"95% intervals. Recall is among the collected posts. Reach is against “{anchor}”."
@@ -75,7 +75,7 @@ def _contributions(title: str, terms: Sequence[Report]) -> str:
     examples = []
     for row in terms:
         name = row["term"] + " (short-lived)" * row["short_lived"]
-        rows.append((name, [*(row[count] for count in _COUNTS), Score(row["gain"])]))
+        rows.append((name, [*(row[count] for count in _COUNTS), Figure(row["gain"])]))
         if row["examples"]:
             effect = "keeps out" if is_exclusion(row["term"]) else "lets in"
             texts = (" ".join(one["text"].split())[:200] for one in row["examples"])

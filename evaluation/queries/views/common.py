@@ -10,9 +10,8 @@ from django.shortcuts import get_object_or_404, render
 from annotation.projects.access import RESEARCHERS, MemberRequest, Roles, View, project_page
 from annotation.projects.models import Project
 from evaluation.queries.models import Draw, Query
-from evaluation.queries.results import first_draw, score_terms
+from evaluation.queries.results import score_terms
 from evaluation.queries.search.options import MEASURES
-from evaluation.queries.search.terms import parse_query
 from kwtweet.errors import Conflict, InputError
 
 STEPS = {
@@ -57,12 +56,11 @@ def errors_as_messages(request: MemberRequest) -> Iterator[None]:
         messages.error(request, str(error))
 
 
-def scored(query: Query, typed: str | list[str], draw: Draw | None = None) -> dict[str, Any]:
+def scored(draw: Draw, terms: list[str]) -> dict[str, Any]:
     """The context of `queries/figures.html`."""
     try:
-        terms = parse_query(typed)
-        figures = score_terms(draw or first_draw(query), terms)
-    except (InputError, Conflict) as error:
+        figures = score_terms(draw, terms)
+    except InputError as error:
         return {"no_figures": str(error)}
     return {"figures": figures, "cells": cells(figures)}
 

@@ -43,7 +43,7 @@ def later(request: MemberRequest, query: Query) -> HttpResponse:
         "later",
         "later",
         **_marker(shown) if shown else {},
-        **scored(query, query.terms, shown) if shown else {},
+        **scored(shown, query.terms) if shown else {},
         draws=draws,
         next_number=len(draws) + 2,
         form=DrawForm(),

@@ -1,5 +1,7 @@
 """Run the selection, read its report, and edit and export the terms."""
 
+from typing import Any
+
 import orjson
 from django.contrib import messages
 from django.http import HttpResponse
@@ -10,6 +12,7 @@ from evaluation.queries.editing import edit_query
 from evaluation.queries.forms import CollectForm, FiltersForm, SelectForm, TermsForm
 from evaluation.queries.models import Query
 from evaluation.queries.results import (
+    first_draw,
     latest_options,
     report_with_texts,
     start_selection,
@@ -17,8 +20,9 @@ from evaluation.queries.results import (
 from evaluation.queries.search.export import TARGETS, Filters, export_all
 from evaluation.queries.search.options import ROW_NAMES
 from evaluation.queries.search.saved import saved_query
+from evaluation.queries.search.terms import parse_query
 from evaluation.queries.views.common import cells, query_page, render_step, scored
-from kwtweet.errors import NotFound
+from kwtweet.errors import Conflict, InputError, NotFound
 from kwtweet.web.forms import cleaned, errors_on, form_data
 from kwtweet.web.images import svg_response
 from kwtweet.web.pages import download
@@ -71,7 +75,7 @@ def terms(request: MemberRequest, query: Query) -> HttpResponse:
         "terms",
         "terms",
         form=form,
-        **scored(query, query.terms or query.seeds),
+        **_preview(query, query.terms or query.seeds),
         filters=FiltersForm(initial=filters, auto_id="export_%s"),
         exports={TARGETS[target][0]: export for target, export in exports.items()},
         collect=CollectForm(initial={"using": "terms", **filters}),
@@ -81,7 +85,7 @@ def terms(request: MemberRequest, query: Query) -> HttpResponse:
 @query_page()
 def preview(request: MemberRequest, query: Query) -> HttpResponse:
     """The figures of terms as they are being typed."""
-    context = scored(query, request.GET.get("terms", ""))
+    context = _preview(query, request.GET.get("terms", ""))
     return render(request, "queries/figures.html", context)
 
 
@@ -89,3 +93,11 @@ def preview(request: MemberRequest, query: Query) -> HttpResponse:
 def query_file(request: MemberRequest, query: Query) -> HttpResponse:
     saved = saved_query(query.terms or query.seeds, latest_options(query).anchor)
     return download(orjson.dumps(saved), "query.json", "application/json")
+
+
+def _preview(query: Query, typed: str | list[str]) -> dict[str, Any]:
+    try:
+        terms = parse_query(typed)
+        return scored(first_draw(query), terms)
+    except (InputError, Conflict) as error:
+        return {"no_figures": str(error)}

@@ -7,7 +7,7 @@ from annotation.accounts.passwords import reset_path
 from annotation.accounts.setup import setup_path
 from annotation.accounts.tokens import issue_token
 from annotation.projects.commands import ProjectOption, open_project
-from annotation.projects.log import record_command
+from annotation.projects.log import record
 from annotation.projects.members import add_by_email, find_user
 from annotation.projects.models import Role
 from kwtweet.commands import JsonOption, KWTweetCommand
@@ -29,7 +29,7 @@ class Command(KWTweetCommand):
     ) -> None:
         """Give someone a role in a project, creating their account if need be."""
         member, user = add_by_email(open_project(project), email, role)
-        record_command(member.project, "users:add", member=member.pk, role=member.role)
+        record(member.project, "users:add", member=member.pk, role=member.role)
         link = None if user.has_usable_password() else absolute(reset_path(user))
         if as_json:
             added = {"email": user.email, "project": member.project.slug, "role": member.role}
