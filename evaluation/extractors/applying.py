@@ -1,5 +1,6 @@
 """Apply one method to a stream of posts, training or loading it first if it learns."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,8 @@ from evaluation.extractors.base import Extractor, Ranker, Ranking, Trainable
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.running import CORPUS_BLOCK, SMALL_BLOCK, blocks, extract_each
 from kwtweet.errors import InputError
+from kwtweet.text.languages import LANGUAGES
+from kwtweet.text.recognition import recognise
 
 T = TypeVar("T")
 
@@ -22,16 +25,30 @@ def extract_stream(
     top: int,
     train: GoldSet | None = None,
     model: Path | None = None,
+    *,
+    usual: str = "",
+    declared: Callable[[T], str] = lambda post: "",
+    languages: Counter[str] | None = None,
 ) -> Iterator[tuple[T, Ranking | Exception]]:
     """Each post with its keywords. `like` is an empty batch with the language and seed to use.
 
-    Where it names no language, that of the gold or the model is used, or else English.
+    Where it names no language, each post's is recognised, with `usual` and `declared` as in
+    `recognise`. `languages` counts the posts in each.
     """
-    language = like.language or (train and train.language)
-    ranker = _ready(extractor, replace(like, language=language or "en"), train, model)
-    like = replace(like, language=language or getattr(ranker, "language", "en"))
+    ranker = _ready(extractor, like, train, model)
+    learned_in = getattr(ranker, "language", "")
+    if like.language and learned_in and like.language != learned_in:
+        raise InputError(
+            f"This model learned from posts in {LANGUAGES[learned_in]} ({learned_in}), "
+            f"but the language here is set to {LANGUAGES[like.language]}."
+        )
+    usual = usual or learned_in
     for block in blocks(posts, text, CORPUS_BLOCK if extractor.uses_corpus else SMALL_BLOCK):
-        batch = replace(like, texts=list(map(text, block)))
+        texts, tags = list(map(text, block)), list(map(declared, block))
+        found = recognise(texts, like.language, usual=usual, declared=tags)
+        if languages is not None:
+            languages.update(found.of_posts)
+        batch = replace(like, texts=texts, language=found.main, languages=found.of_posts)
         yield from zip(block, extract_each(ranker, batch, top), strict=True)
 
 
@@ -42,7 +59,9 @@ def _ready(extractor: Extractor, like: Batch, train: GoldSet | None, model: Path
         return extractor
     if train and not model:
         examples = [record for record in train.records if record.post.text.strip()]
-        batch = replace(like, texts=[record.post.text for record in examples])
+        texts, tags = ([getattr(r.post, name) for r in examples] for name in ("text", "language"))
+        found = recognise(texts, like.language, usual=train.language or "", declared=tags)
+        batch = replace(like, texts=texts, language=found.main, languages=found.of_posts)
         return extractor.train(batch, [record.keywords for record in examples])
     if model and not train:
         return extractor.load(model.read_bytes())

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from evaluation.extractors.base import Ranker, Ranking
-from evaluation.extractors.batch import Batch
+from evaluation.extractors.batch import Batch, by_language
 from kwtweet.errors import KWTweetError
 
 T = TypeVar("T")
@@ -31,7 +31,17 @@ def blocks(items: Iterable[T], text: Callable[[T], str], characters: int) -> Ite
 
 
 def extract_each(ranker: Ranker, batch: Batch, top: int) -> Sequence[Ranking | Exception]:
-    """Each text's ranking, or the error that the method raised on it."""
+    """Each text's ranking, or the error that the method raised on it.
+
+    The method is given one language at a time.
+    """
+    found: dict[int, Ranking | Exception] = {}
+    for indices, part in batch.shared(by_language) or [(range(len(batch.texts)), batch)]:
+        found.update(zip(indices, _each(ranker, part, top), strict=True))
+    return [found[index] for index in range(len(batch.texts))]
+
+
+def _each(ranker: Ranker, batch: Batch, top: int) -> Sequence[Ranking | Exception]:
     try:
         return _extract(ranker, batch, top)
     except KWTweetError:

@@ -10,7 +10,7 @@ from yake.data import DataCore
 
 from evaluation.extractors.base import Extractor, Ranking
 from evaluation.extractors.batch import Batch
-from kwtweet.text.languages import stop_words
+from kwtweet.text.languages import YAKE_LANGUAGES, stop_words
 
 # The library does not find the first of these lists, and decodes the others wrongly.
 _MISREAD_LISTS = {"cs", "lt", "sk"}
@@ -18,7 +18,7 @@ _MISREAD_LISTS = {"cs", "lt", "sk"}
 
 @cache
 def library_stop_words(language: str) -> set[str]:
-    if language in _MISREAD_LISTS:
+    if language in _MISREAD_LISTS or language not in YAKE_LANGUAGES:
         return set(stop_words(language))
     return KeywordExtractor(lan=language).stopword_set
 

@@ -1,17 +1,23 @@
 """The words and phrases of a post that could be keywords."""
 
-from itertools import groupby
+from functools import lru_cache
+from itertools import chain, groupby
 
 from kwtweet.text.languages import stop_words
 from kwtweet.text.normalise import decode_entities, normalise
-from kwtweet.text.tokens import is_word, tokenise
+from kwtweet.text.tokens import is_word, split_words
 
 
-def word_runs(text: str) -> list[list[str]]:
+def word_runs(text: str, language: str = "") -> list[list[str]]:
     """Normalised words, in runs that punctuation, links and emoji break."""
-    tokens = tokenise(decode_entities(text))
-    forms = (normalise(token) if is_word(token) else "" for token in tokens)
+    forms = chain.from_iterable(_forms(piece, language) for piece in decode_entities(text).split())
     return [list(run) for wordy, run in groupby(forms, bool) if wordy]
+
+
+@lru_cache(1 << 16)
+def _forms(piece: str, language: str) -> tuple[str, ...]:
+    """No token holds white space, so each distinct piece between spaces is tokenised once."""
+    return tuple(normalise(word, language) if is_word(word) else "" for word in split_words(piece))
 
 
 def candidate_phrases(text: str, language: str = "en", max_words: int = 3) -> list[str]:
@@ -19,7 +25,7 @@ def candidate_phrases(text: str, language: str = "en", max_words: int = 3) -> li
     stops = stop_words(language)
     phrases = (
         " ".join(run[start : end + 1])
-        for run in word_runs(text)
+        for run in word_runs(text, language)
         for start, first in enumerate(run)
         if first not in stops
         for end in range(start, min(start + max_words, len(run)))

@@ -7,6 +7,12 @@ from functools import lru_cache
 
 import regex
 
+from kwtweet.text.frequencies import zipf_values
+from kwtweet.text.letters import fold_letters
+
+# For signatures. It goes up whenever two keywords become the same, or stop being so.
+VERSION = 2
+
 # html.unescape alone would also read the "&copy" of "cut&copy" as an entity.
 _ENTITY = regex.compile(r"&#?\w{1,32};")
 _PLAIN_MARKS = str.maketrans(
@@ -15,10 +21,12 @@ _PLAIN_MARKS = str.maketrans(
 # Emoji presentation, direction marks and the like. Joiners stay: they change what is shown.
 _INVISIBLE = regex.compile(r"[\u00ad\u200b\u2060\ufe0e\ufe0f\ufeff\p{Bidi_Control}]")
 _SIGIL = regex.compile(r"(?<!\S)[#@]+(?!\u20e3)")
-_LEADING = regex.compile(r"^(?:[\p{P}\s](?!\u20e3))+")
-# The sharp of "C#" is part of the name.
-_TRAILING = regex.compile(r"(?r)(?:(?!(?<=\p{L})#)[\p{P}\s])+\Z")
+_LEADING = regex.compile(r"^(?:[\p{P}\s\u200c\u200d](?!\u20e3))+")
+# The sharp of "C#" is part of the name. That of "#北京#" only closes the hashtag.
+_TRAILING = regex.compile(r"(?r)(?:(?!(?<=\p{Cased})#)[\p{P}\s\u200c\u200d])+\Z")
 _EMOJI_ONLY = regex.compile(r"\p{Extended_Pictographic}+")
+_WITH_CAPITAL_I = regex.compile(r"(?<!\p{Lu})\p{Lu}*I\p{Lu}*\p{Ll}*")
+_TURKISH_LETTER = regex.compile("[ğĞıİşŞ]")
 
 
 def decode_entities(text: str) -> str:
@@ -27,23 +35,66 @@ def decode_entities(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def normalise(keyword: str) -> str:
-    """The form in which keywords are compared. Empty if nothing but punctuation was given."""
+def keyword_key(keyword: str, language: str = "") -> str:
+    """What two keywords share if they are the same: `#ToyStory` and `toy story` give `toystory`."""
+    form = normalise(keyword, language)
+    while (key := unspaced(form)) != form:
+        form = normalise(key, language)
+    return form
+
+
+def distinct_keywords(keywords: Iterable[str], language: str = "") -> dict[str, str]:
+    """Each keyword's key and first spelling, in order. Empty ones are dropped."""
+    spellings: dict[str, str] = {}
+    for keyword in keywords:
+        if key := keyword_key(keyword, language):
+            spellings.setdefault(key, keyword)
+    return spellings
+
+
+@lru_cache(maxsize=1 << 17)
+def normalise(keyword: str, language: str = "") -> str:
+    """The normal form, with its words still apart. Empty if nothing but punctuation was given."""
     if keyword.isascii() and keyword.replace(" ", "").isalnum():
-        return " ".join(keyword.lower().split())
+        return " ".join(_dotless(keyword, language).lower().split())
     # One step can uncover work for an earlier one ("&amp;#35;tag"), so repeat until stable.
-    while (folded := _fold(keyword)) != keyword:
+    while (folded := _fold(keyword, language)) != keyword:
         keyword = folded
     return keyword
 
 
-def _fold(keyword: str) -> str:
+def unspaced(form: str) -> str:
+    """A normal form without its spaces, underscores and joiners."""
+    form = form.replace(" ", "").replace("_", "")
+    return form if form.isascii() else form.replace("\u200c", "").replace("\u200d", "")
+
+
+def _fold(keyword: str, language: str) -> str:
     keyword = _INVISIBLE.sub("", decode_entities(keyword)).strip()
     if _EMOJI_ONLY.fullmatch(keyword):
         return keyword  # NFKC would turn ‼ into punctuation, and then nothing is left
-    keyword = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", keyword).casefold())
+    keyword = _dotless(unicodedata.normalize("NFKC", keyword), language).casefold()
+    keyword = fold_letters(unicodedata.normalize("NFKC", keyword), language)
     keyword = _SIGIL.sub("", keyword.translate(_PLAIN_MARKS))
     return " ".join(_TRAILING.sub("", _LEADING.sub("", keyword)).split())
+
+
+def _dotless(keyword: str, language: str) -> str:
+    """In Turkish and Azerbaijani, I is the capital of ı. Their own letters give them away too."""
+    if "I" in keyword and (
+        language in ("tr", "az") or (language != "ro" and _TURKISH_LETTER.search(keyword))
+    ):
+        return _WITH_CAPITAL_I.sub(lambda word: _turkish_lower(word[0]), keyword)
+    return keyword
+
+
+def _turkish_lower(word: str) -> str:
+    """Foreign words, such as Instagram, keep their dot: Turks write them so ten times as often."""
+    word, zipf = word.replace("İ", "i"), zipf_values("tr")
+    dotted, dotless = word.lower(), word.replace("I", "ı").lower()
+    if _TURKISH_LETTER.search(word) or zipf.get(dotted, 0) < zipf.get(dotless, 0) + 1:
+        return dotless
+    return dotted
 
 
 def distinct(keywords: Iterable[str]) -> dict[str, str]:

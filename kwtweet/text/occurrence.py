@@ -1,24 +1,55 @@
 """Whether a keyword is written in a post."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import regex
 
-from kwtweet.text.normalise import decode_entities, normalise
-from kwtweet.text.tokens import tokenise
+from kwtweet.text.hashtags import hashtag_words
+from kwtweet.text.normalise import decode_entities, keyword_key
+from kwtweet.text.tokens import UNSPACED, is_hashtag, tokenise
 
-# In these scripts, any run of letters can be a word.
-_UNSPACED_LETTER = regex.compile(r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}])")
-
-
-def absent_keywords(keywords: Iterable[str], text: str) -> list[str]:
-    """The keywords whose tokens do not stand in the text, whole and in a row."""
-    haystack = _spaced(text)
-    return [keyword for keyword in keywords if _spaced(keyword) not in haystack]
+# Where a keyword can end inside a token: in "Kenya's", "l'Europe" and "İzmir'de", after any letter
+# of an unspaced script, and in Korean, which joins its particles to the word.
+_INNER_END = regex.compile(rf"'(?!t$)|(?=[{UNSPACED}\p{{Hangul}}])\X")
 
 
-def _spaced(text: str) -> str:
-    forms = filter(None, map(normalise, tokenise(decode_entities(text))))
-    # "Kenya's" holds the keyword "Kenya".
-    spaced = f" {' '.join(forms)} ".replace("'s ", " 's ")
-    return _UNSPACED_LETTER.sub(r" \1 ", spaced).replace("  ", " ")
+def absent_keywords(keywords: Iterable[str], text: str, language: str = "") -> list[str]:
+    """The keywords that no row of the text's whole words spells. Punctuation is passed over."""
+    letters, ends = "", {0}
+    for piece in decode_entities(text).split():
+        for word in _words(piece, language):
+            letters += word
+            ends.add(len(letters))
+
+    def occurs(keyword: str) -> bool:
+        # The pieces are spelled as the whole is, which shows whether its I is Turkish.
+        spellings = (decode_entities(keyword).split(), [keyword_key(keyword, language)])
+        return any(
+            _stands("".join("".join(_words(piece, language)) for piece in pieces), letters, ends)
+            for pieces in spellings
+        )
+
+    return [keyword for keyword in keywords if not occurs(keyword)]
+
+
+def _stands(wanted: str, letters: str, ends: set[int]) -> bool:
+    start = letters.find(wanted) if wanted else -1
+    while start >= 0 and not (start in ends and start + len(wanted) in ends):
+        start = letters.find(wanted, start + 1)
+    return start >= 0
+
+
+@lru_cache(1 << 16)
+def _words(piece: str, language: str) -> tuple[str, ...]:
+    """The keys of the smallest parts that a keyword can be made of."""
+    words = []
+    for token in tokenise(piece):
+        for word in hashtag_words(token[1:], language or "en") if is_hashtag(token) else [token]:
+            key = keyword_key(word, language)
+            words += [key] if key.isascii() and "'" not in key else _inner_parts(key)
+    return tuple(filter(None, words))
+
+
+def _inner_parts(key: str) -> list[str]:
+    return _INNER_END.sub(lambda found: f" {found[0].strip(chr(39))} ", key).split()

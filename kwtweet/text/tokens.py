@@ -1,37 +1,105 @@
-"""Split a post into tokens, keeping links, handles, hashtags, emoji and `U.S.` whole."""
+"""Split a post into tokens, keeping links, handles, hashtags, emoji and `U.S.` whole.
+
+The tagging screen's words.js has the same rules, and tests/kwtweet/text/words.json tests both.
+"""
 
 import regex
 
+# The scripts that are written without spaces. Only a dictionary can cut them into words.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰﾞﾟ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _LETTER = r"[\p{L}\p{M}\p{N}_]"
-# Scripts written without spaces are cut where the script changes.
-_UNSPACED = r"\p{Han}+|\p{Hiragana}+|[\p{Katakana}ー]+"
-_SPACED = rf"[{_LETTER}--[\p{{Han}}\p{{Hiragana}}\p{{Katakana}}]]"
+_UNSPACED_RUN = rf"(?:(?=[{UNSPACED}]){_LETTER}\p{{M}}*)+"
+_SPACED = rf"[{_LETTER}--[{UNSPACED}]]"
 
-LINK = r"(?:(?i:https?)://|www\.|pic\.twitter\.com/)[^\s<>\"“”]*[^\s<>\"“”.,;:!?'’)\]]"
+# IANA's country domains. Generic ones have three letters or more.
+_COUNTRY = (
+    "a[c-gil-moq-uwxz]|b[abd-jm-or-tvwyz]|c[acdf-ik-oru-z]|d[ejkmoz]|e[cegr-u]|f[i-kmor]|"
+    "g[abd-il-np-uwy]|h[kmnrtu]|i[del-oq-t]|j[emop]|k[eg-imnprwyz]|l[a-cikr-vy]|m[ac-eghk-z]|"
+    "n[ace-gilopruz]|om|p[ae-hk-nr-twy]|qa|r[eosuw]|s[a-eg-or-vx-z]|t[cdf-hj-ortvwz]|u[agksyz]|"
+    "v[aceginu]|w[fs]|y[et]|z[amw]"
+)
+_HOST = r"(?:[a-z0-9\-]{1,63}\.){1,8}"
+# A space, a quote, an emoji, or a letter or mark of East Asia ends a link.
+_STOP = rf"\s<>\"“”«»،{UNSPACED}\p{{Hangul}}\u3000-\u303f\uff00-\uffef\p{{Extended_Pictographic}}"
+_REST = rf"(?:[^{_STOP}]*[^{_STOP}.,;:!?'’)\]])?"
+LINK = (
+    rf"(?:(?:(?i:https?)://|www\.(?![\s.])|pic\.twitter\.com/){_REST}"
+    r"|(?<![A-Za-z0-9_@\-])(?:"
+    rf"(?i:{_HOST})(?:{_COUNTRY}|[a-z]{{3,24}})/{_REST}"  # goo.gl/OmzlQl
+    # With no path, "late.so" is a missing space, and "Amazon.com" a name.
+    rf"|(?:[\w.+\-]{{1,64}}@)?{_HOST}(?:com|org|net|gov|edu|info|app|dev|social|"
+    rf"(?!a[mst]|b[ey]|do|i[nst]|m[ey]|no|so|to|us)(?:{_COUNTRY}))(?![A-Za-z0-9'’\-])"
+    "))"
+)
 HANDLE = r"(?<![A-Za-z0-9_])[@＠][A-Za-z0-9_]+(?:(?:@[A-Za-z0-9\-]+)?(?:\.[a-z0-9\-]+)+(?![A-Z]))?"
-HASHTAG = rf"(?<![A-Za-z0-9_&])[#＃](?=[\p{{N}}_]*\p{{L}}){_LETTER}+"
+# The second sign of "#北京#" closes a hashtag, and opens none.
+HASHTAG = (
+    rf"(?<![A-Za-z0-9_&]|[#＃]\p{{Han}}{{1,40}})[#＃](?=[\p{{N}}_]*\p{{L}})"
+    rf"{_LETTER}+(?:[\u200c\u200d]+{_LETTER}+)*"
+)
 EMOJI = r"(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[#*0-9]\ufe0f?\u20e3)\X"
 _WORD = "|".join(
     [
-        r"(?:\p{Lu}\.){2,}|(?:\p{L}\.)+\p{L}(?![\p{L}\p{N}])\.?",  # U.S., a.m.
+        r"(?:\p{Lu}\.){2,}|(?:\p{LC}\.)+\p{LC}(?![\p{L}\p{N}])\.?",  # U.S., a.m.
         r"[A-Za-z](?:\+\+|#)(?![A-Za-z0-9])",  # C++, C#
-        _UNSPACED,
-        rf"\$?{_SPACED}+(?:(?:[\-'’&\u200c]|(?<=\d)[.,:/](?=\d)){_SPACED}+)*",  # COVID-19, 3.5
+        r"[A-Z][A-Za-z0-9]*\.(?:com|org|net)(?![A-Za-z0-9])",  # Amazon.com
+        rf"(?:\$|[%٪](?=\d))?{_SPACED}+"  # $AAPL, and Turkish %50
+        rf"(?:(?:[\-'’&]|[\u200c\u200d]+|(?<=\d)[.,:/٫٬](?=\d)){_SPACED}+)*"  # COVID-19, 3.5
+        r"(?:(?<=\d)[%٪％])?",
     ]
 )
 
-_TOKEN = regex.compile(rf"(?V1){LINK}|{HANDLE}|{HASHTAG}|{EMOJI}|{_WORD}|\S")
+_TOKEN = regex.compile(rf"(?V1){LINK}|{HANDLE}|{HASHTAG}|{EMOJI}|{_UNSPACED_RUN}|{_WORD}|\S")
 _IS_LINK = regex.compile(LINK)
 _HAS_LETTER = regex.compile(r"^(?!.\ufe0f?\u20e3).*?[\p{L}\p{N}]")
+_UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+_GAP_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 
 
 def tokenise(text: str) -> list[str]:
     """Every token in order, punctuation included, spelled as in the text."""
-    return _TOKEN.findall(text)
+    if text.isascii():
+        return [text] if text.isalnum() else _TOKEN.findall(text)
+    if not has_unspaced(text):
+        return _TOKEN.findall(text)
+    return [word for token in _TOKEN.findall(text) for word in _segment(token)]
+
+
+def _segment(token: str) -> list[str]:
+    if not _UNSPACED_LETTER.match(token):
+        return [token]
+    from icu4py.breakers import WordBreaker
+
+    return list(WordBreaker(token, "und"))
+
+
+def split_words(text: str) -> list[str]:
+    """The tokens, with a hashtag in an unspaced script cut up too: it can be a whole sentence."""
+    tokens = tokenise(text)
+    if text.isascii():
+        return tokens
+    return [
+        word
+        for token in tokens
+        for word in (
+            [token[0], *tokenise(token[1:])]
+            if has_unspaced(token) and is_hashtag(token)
+            else [token]
+        )
+    ]
+
+
+def has_unspaced(text: str) -> bool:
+    return not text.isascii() and _UNSPACED_LETTER.search(text) is not None
+
+
+def close_up(phrase: str) -> str:
+    """Words that were joined with spaces, as their script writes them."""
+    return phrase if phrase.isascii() else _GAP_IN_UNSPACED.sub("", phrase)
 
 
 def is_link(token: str) -> bool:
-    return _IS_LINK.match(token) is not None
+    return ("." in token or "/" in token) and _IS_LINK.match(token) is not None
 
 
 def is_handle(token: str) -> bool:

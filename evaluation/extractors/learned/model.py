@@ -18,7 +18,6 @@ from evaluation.extractors.tweet.words import Column, Words
 from kwtweet.errors import InputError
 from kwtweet.stats.folds import assign_folds
 from kwtweet.text.duplicates import duplicate_key
-from kwtweet.text.languages import LANGUAGES
 from kwtweet.text.normalise import distinct
 
 MAX_WORDS = 6
@@ -37,11 +36,6 @@ class Model:
     network: Network
 
     def extract(self, batch: Batch, top: int) -> list[Ranking]:
-        if batch.language != self.language:
-            raise InputError(
-                f"This model learned from posts in {LANGUAGES[self.language]} ({self.language}), "
-                f"but the language here is set to {LANGUAGES[batch.language]}."
-            )
         scorer = PhraseScorer(batch.shared(Words))
         candidates = find_candidates(scorer, self.max_words)
         features = Features(

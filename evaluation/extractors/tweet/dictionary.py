@@ -1,24 +1,20 @@
 """All that can be known of a token without its context."""
 
-import gzip
 from collections.abc import Callable
 from enum import IntEnum
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
 
-import msgpack
 import regex
 
 from evaluation.extractors.tweet.tags import Tag, english_tag, tag_by_shape
+from kwtweet.text.frequencies import zipf_values
 from kwtweet.text.languages import stop_words
 from kwtweet.text.normalise import normalise
-from kwtweet.text.package_data import package_file
 from kwtweet.text.tokens import is_handle, is_hashtag, is_link, is_word
 
 FUNCTION_WORD_ZIPF = 6  # one word in a thousand
-_WORDFREQ_NAMES = {"no": "nb", "hr": "sh"}
-_WITHOUT_FREQUENCIES = {"et", "hy", "und"}
 _CACHE_SIZE = 1 << 15  # tokens, so that a stream of small batches reads the common ones once
 _SHORTEST_PART, _LONGEST_PART = 3, 20
 # Digits stay with a capital letter or an acronym before them: #G20Summit, #COVID19.
@@ -73,7 +69,7 @@ class _Dictionary:
     def __init__(self, language: str) -> None:
         self.is_english = language == "en"
         self.stops = stop_words(language)
-        self.zipf = _zipf_values(language)
+        self.zipf = zipf_values(language)
 
     def read(self, token: str) -> list[Word]:
         """A token's words. Where it can be read in two ways, a gap lies between the readings."""
@@ -143,13 +139,3 @@ def _shape(spelling: str) -> Shape:
     if spelling.isupper() and len(spelling) > 1:
         return Shape.UPPER
     return Shape.TITLE if spelling[0].isupper() else Shape.MIXED
-
-
-def _zipf_values(language: str) -> dict[str, float]:
-    """wordfreq's short list, if it has one."""
-    if language in _WITHOUT_FREQUENCIES:
-        return {}
-    name = f"data/small_{_WORDFREQ_NAMES.get(language, language)}.msgpack.gz"
-    # After a header, the nth band holds the words that are n centibels rarer than all words.
-    _, *bands = msgpack.unpackb(gzip.decompress(package_file("wordfreq", name)))
-    return {word: 9 - rarity / 100 for rarity, band in enumerate(bands) for word in band}

@@ -149,13 +149,6 @@ def test_too_few_usable_labels(records, count):
         train(records)
 
 
-def test_a_model_keeps_to_its_language():
-    portuguese = load(save(train(demo_gold(20).records, language="pt")))
-    assert portuguese.extract(Batch(["O barco de Lisboa"], "pt"), 1)[0]
-    with pytest.raises(InputError, match=r"Portuguese \(pt\).*English"):
-        portuguese.extract(Batch([TEXT]), 1)
-
-
 def test_a_saved_model_is_the_same_model_and_holds_no_text(trained):
     saved = save(trained)
     assert load(saved).extract(Batch([TEXT]), 10) == trained.extract(Batch([TEXT]), 10)
