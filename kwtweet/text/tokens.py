@@ -23,12 +23,12 @@ _HOST = r"(?:[a-z0-9\-]{1,63}\.){1,8}"
 _STOP = rf"\s<>\"“”«»،{UNSPACED}\p{{Hangul}}\u3000-\u303f\uff00-\uffef\p{{Extended_Pictographic}}"
 _REST = rf"(?:[^{_STOP}]*[^{_STOP}.,;:!?'’)\]])?"
 LINK = (
-    rf"(?:(?:(?i:https?)://|www\.(?![\s.])|pic\.twitter\.com/){_REST}"
-    r"|(?<![A-Za-z0-9_@\-])(?:"
+    rf"(?:(?:(?i:https?)://|www\.(?![\s.])){_REST}"
+    r"|(?<![A-Za-z0-9_])(?=[A-Za-z0-9])(?:"
     rf"(?i:{_HOST})(?:{_COUNTRY}|[a-z]{{3,24}})/{_REST}"  # goo.gl/OmzlQl
     # With no path, "late.so" is a missing space, and "Amazon.com" a name.
-    rf"|(?:[\w.+\-]{{1,64}}@)?{_HOST}(?:com|org|net|gov|edu|info|app|dev|social|"
-    rf"(?!a[mst]|b[ey]|do|i[nst]|m[ey]|no|so|to|us)(?:{_COUNTRY}))(?![A-Za-z0-9'’\-])"
+    rf"|(?:[A-Za-z0-9_.+\-]{{1,64}}@)?{_HOST}(?:com|org|net|gov|edu|info|app|dev|social|"
+    rf"(?!a[mst]|b[ey]|do|i[nst]|m[ey]|no|so|to|us)(?:{_COUNTRY}))(?![A-Za-z0-9_'’\-])"
     "))"
 )
 HANDLE = r"(?<![A-Za-z0-9_])[@＠][A-Za-z0-9_]+(?:(?:@[A-Za-z0-9\-]+)?(?:\.[a-z0-9\-]+)+(?![A-Z]))?"
@@ -42,10 +42,10 @@ _WORD = "|".join(
     [
         r"(?:\p{Lu}\.){2,}|(?:\p{LC}\.)+\p{LC}(?![\p{L}\p{N}])\.?",  # U.S., a.m.
         r"[A-Za-z](?:\+\+|#)(?![A-Za-z0-9])",  # C++, C#
-        r"[A-Z][A-Za-z0-9]*\.(?:com|org|net)(?![A-Za-z0-9])",  # Amazon.com
+        r"[A-Z][A-Za-z0-9_]*\.(?:com|org|net)(?![A-Za-z0-9_])",  # Amazon.com
         rf"(?:\$|[%٪](?=\d))?{_SPACED}+"  # $AAPL, and Turkish %50
         rf"(?:(?:[\-'’&]|[\u200c\u200d]+|(?<=\d)[.,:/٫٬](?=\d)){_SPACED}+)*"  # COVID-19, 3.5
-        r"(?:(?<=\d)[%٪％])?",
+        "[%٪％]?",
     ]
 )
 
