@@ -9,12 +9,16 @@ from typing import TypeVar
 from annotation.corpus.readers.records import GoldSet
 from evaluation.extractors.base import Extractor, Ranker, Ranking, Trainable
 from evaluation.extractors.batch import Batch
+from evaluation.extractors.pauses import between_pauses
+from evaluation.extractors.registry import MAX_MODEL_MB
 from evaluation.extractors.running import CORPUS_BLOCK, SMALL_BLOCK, blocks, extract_each
 from kwtweet.errors import InputError
 from kwtweet.text.languages import LANGUAGES
 from kwtweet.text.recognition import recognise
 
 T = TypeVar("T")
+
+PAUSE = 1.0  # seconds
 
 
 def extract_stream(
@@ -29,11 +33,12 @@ def extract_stream(
     usual: str = "",
     declared: Callable[[T], str] = lambda post: "",
     languages: Counter[str] | None = None,
+    is_live: bool = False,
 ) -> Iterator[tuple[T, Ranking | Exception]]:
     """Each post with its keywords. `like` is an empty batch with the language and seed to use.
 
     Where it names no language, each post's is recognised, with `usual` and `declared` as in
-    `recognise`. `languages` counts the posts in each.
+    `recognise`. `languages` counts the posts in each. With `is_live`, a pause ends a block.
     """
     ranker = _ready(extractor, like, train, model)
     learned_in = getattr(ranker, "language", "")
@@ -42,12 +47,14 @@ def extract_stream(
             f"This model learned from posts in {LANGUAGES[learned_in]} ({learned_in}), "
             f"but the language here is set to {LANGUAGES[like.language]}."
         )
-    usual = usual or learned_in
-    for block in blocks(posts, text, CORPUS_BLOCK if extractor.uses_corpus else SMALL_BLOCK):
+    languages = Counter() if languages is None else languages
+    size = CORPUS_BLOCK if extractor.uses_corpus else SMALL_BLOCK
+    runs = between_pauses(posts, PAUSE) if is_live else [posts]
+    for block in (block for run in runs for block in blocks(run, text, size)):
         texts, tags = list(map(text, block)), list(map(declared, block))
-        found = recognise(texts, like.language, usual=usual, declared=tags)
-        if languages is not None:
-            languages.update(found.of_posts)
+        so_far = languages.most_common(1)[0][0] if len(block) < languages.total() else ""
+        found = recognise(texts, like.language, usual=usual or so_far, declared=tags)
+        languages.update(found.of_posts)
         batch = replace(like, texts=texts, language=found.main, languages=found.of_posts)
         yield from zip(block, extract_each(ranker, batch, top), strict=True)
 
@@ -64,7 +71,11 @@ def _ready(extractor: Extractor, like: Batch, train: GoldSet | None, model: Path
         batch = replace(like, texts=texts, language=found.main, languages=found.of_posts)
         return extractor.train(batch, [record.keywords for record in examples])
     if model and not train:
-        return extractor.load(model.read_bytes())
+        with model.open("rb") as file:  # it may be a pipe, which has no size to ask for
+            saved = file.read(MAX_MODEL_MB * 10**6 + 1)
+        if len(saved) > MAX_MODEL_MB * 10**6:
+            raise InputError(f"{model} is too large: a model file is at most {MAX_MODEL_MB} MB.")
+        return extractor.load(saved)
     raise InputError(
         "This method learns: give it either gold (--train) or a saved model (--model)."
     )

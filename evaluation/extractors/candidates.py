@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-import regex
 
 from evaluation.extractors.base import Ranking
 from evaluation.extractors.words import (
@@ -19,9 +18,7 @@ from evaluation.extractors.words import (
     numbered,
     ranges,
 )
-
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-_GAP_IN_UNSPACED = regex.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
+from kwtweet.text.tokens import close_up
 
 
 @dataclass(frozen=True)
@@ -109,7 +106,7 @@ class Candidates:
         spelling, start = self.first.words.spelling, self.first.start[chosen]
         ends = (start + self.first.length[chosen]).tolist()
         phrases = (" ".join(spelling[a:b]) for a, b in zip(start.tolist(), ends, strict=True))
-        return [text if text.isascii() else _GAP_IN_UNSPACED.sub("", text) for text in phrases]
+        return list(map(close_up, phrases))
 
     def ranked(self, scores: Floats, top: int, keep: Flags | None = None) -> list[Ranking]:
         """The highest scores first. Ties go to the candidate that comes first in the post."""

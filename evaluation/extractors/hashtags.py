@@ -2,7 +2,7 @@
 
 from evaluation.extractors.base import Extractor, Ranking
 from evaluation.extractors.batch import Batch
-from kwtweet.text.normalise import decode_entities, distinct
+from kwtweet.text.normalise import decode_entities, distinct_keywords
 from kwtweet.text.tokens import is_handle, is_hashtag, tokenise
 
 
@@ -26,7 +26,7 @@ class HashtagsAndUsers(Extractor):
     def extract(self, batch: Batch, top: int) -> list[Ranking]:
         rankings = []
         for tokens in batch.shared(hashtags_and_handles):
-            names = list(distinct(filter(self.takes, tokens)).values())
+            names = list(distinct_keywords(filter(self.takes, tokens), batch.language).values())
             rankings.append([(name, 1 / rank) for rank, name in enumerate(names[:top], 1)])
         return rankings
 

@@ -11,7 +11,7 @@ from evaluation.extractors.words import ADJECTIVE, NOUN, OTHER, Token, Words
 from kwtweet.errors import InputError
 from kwtweet.text.languages import stop_words
 from kwtweet.text.normalise import decode_entities, normalise
-from kwtweet.text.tokens import is_word, tokenise
+from kwtweet.text.tokens import has_unspaced, is_hiragana, is_word, tokenise
 
 _PENN_CLASSES = {"NN": NOUN, "JJ": ADJECTIVE}
 UNIVERSAL_CLASSES = {"NOUN": NOUN, "PROPN": NOUN, "ADJ": ADJECTIVE}
@@ -26,7 +26,7 @@ def tagger_name(batch: Batch) -> str:
 
 
 def tagged_words(batch: Batch) -> Words:
-    describe = partial(_token, stop_words(batch.language), stemmer(batch.language))
+    describe = partial(_token, batch.language, stemmer(batch.language))
     posts = [decode_entities(text).split() for text in batch.texts]
     if batch.spacy_model:
         return _tagged_by_spacy(posts, batch.spacy_model, describe)
@@ -47,11 +47,12 @@ def _spellings(piece: str) -> list[str]:
         # "Kenya's" holds the keyword "Kenya".
         possessive = len(token) > 2 and token[-1] in "sS" and token[-2] in "'’"
         spellings += [token[:-2], "'"] if possessive else [token]
-    return spellings
+    # Where words have no spaces between them, a space ends a clause.
+    return [*spellings, ","] if len(spellings) > 1 and has_unspaced(piece[-1]) else spellings
 
 
 def _token(
-    stops: frozenset[str],
+    language: str,
     stem: Callable[[str], str],
     spelling: str,
     word_class: Callable[[str, bool], int],
@@ -60,8 +61,8 @@ def _token(
         return Token(spelling, "")
     sigil = spelling[0] if spelling[0] in "#＃@＠" else ""
     name = spelling[len(sigil) :]
-    form = normalise(name)
-    is_stop = form in stops and not sigil
+    form = normalise(name, language)
+    is_stop = not sigil and (form in stop_words(language) or is_hiragana(form))
     tag = NOUN if sigil else word_class(name, is_stop)
     is_handle = sigil in ("@", "＠")
     return Token(

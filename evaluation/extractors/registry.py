@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 ENTRY_POINT_GROUP = "kwtweet.extractors"
 DEFAULT_METHOD = "tweet"
+MAX_MODEL_MB = 100
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def _own(
 BUILT_IN = [
     _own("tweet", "tweet:Tweet", "Names and noun phrases first, by a rule made for posts"),
     _own("learned", "learned:Learned", "A ranker that learns from gold keywords", trainable=True),
-    _own("yake", "yake:Yake", "The yake library, at the thesis's settings"),
+    _own("yake", "yake:Yake", "The yake library, with phrases of up to two words"),
     _own("yake-short", "yake_rescored:YakeShort", "YAKE without frequency and sentence spread"),
     _own("yake-rescored", "yake_rescored:YakeRescored", "YAKE's ablations", listed=False),
     _own("textrank", "textrank:TextRank", "PageRank over neighbouring words"),
@@ -49,7 +50,9 @@ BUILT_IN = [
     _own("hashtags", "hashtags:Hashtags", "The post's hashtags"),
     _own("users", "hashtags:Users", "The accounts that the post mentions"),
     _own("hashtags-users", "hashtags:HashtagsAndUsers", "Hashtags and accounts together"),
-    _own("random", "random_order:RandomOrder", "Phrases in a seeded random order: the floor"),
+    _own(
+        "random", "random_order:RandomOrder", "Phrases in a seeded random order, as a lower bound"
+    ),
 ]
 
 

@@ -12,7 +12,7 @@ from evaluation.extractors.base import Ranking
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.candidates import best, by_post
 from evaluation.extractors.words import Floats
-from evaluation.extractors.yake import Yake
+from evaluation.extractors.yake import Yake, as_written
 from evaluation.extractors.yake_terms import Phrases, Terms, read_phrases
 
 Feature = Literal["TCase", "TFNorm", "TPos", "TRel", "TSent"]
@@ -40,7 +40,7 @@ class YakeRescored(Yake):
         scores = self._phrase_scores(phrases)
         post = phrases.terms.post[phrases.start]
         chosen = best(post, scores, top)
-        keywords = [phrases.spelling[index] for index in chosen.tolist()]
+        keywords = [as_written(phrases.spelling[index]) for index in chosen.tolist()]
         return by_post(keywords, scores[chosen], post[chosen], len(batch.texts))
 
     def _term_scores(self, terms: Terms) -> Floats:

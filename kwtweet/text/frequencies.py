@@ -2,10 +2,11 @@
 
 import gzip
 from functools import cache
+from itertools import repeat
 
 import msgpack
 
-from kwtweet.text.letters import fold_letters
+from kwtweet.text.letters import FOLDED_LANGUAGES, fold_letters
 from kwtweet.text.package_data import package_file
 
 _LISTS = {
@@ -25,6 +26,8 @@ def zipf_values(language: str) -> dict[str, float]:
     _, *bands = msgpack.unpackb(gzip.decompress(packed))
     values: dict[str, float] = {}
     for rarity in reversed(range(len(bands))):  # of two spellings, the commoner counts
-        words = fold_letters("\n".join(bands[rarity]), language).split()
-        values.update(dict.fromkeys(words, 9 - rarity / 100))
+        words = bands[rarity]
+        if language in FOLDED_LANGUAGES:
+            words = fold_letters(" ".join(words), language).split()
+        values.update(zip(words, repeat(9 - rarity / 100)))
     return values

@@ -55,7 +55,9 @@ def stop_words(language: str) -> frozenset[str]:
     if code not in YAKE_LANGUAGES:
         return iso_stop_words(code)
     listed = package_file("yake", f"core/StopwordsList/stopwords_{_LIST_NAMES.get(code, code)}.txt")
-    return _forms(listed.decode(_LIST_ENCODINGS.get(code, "utf-8")).splitlines(), code)
+    forms = _forms(listed.decode(_LIST_ENCODINGS.get(code, "utf-8")).splitlines(), code)
+    # These two of yake's lists lack many of the commonest words.
+    return forms | iso_stop_words(code) if code in ("ja", "zh") else forms
 
 
 @cache

@@ -4,6 +4,7 @@ _ARABIC_MARKS = [*range(0x0610, 0x061B), *range(0x064B, 0x0660), 0x0670]
 _TATWEEL = 0x0640
 _HEBREW_POINTS = [*range(0x0591, 0x05BE), 0x05BF, 0x05C1, 0x05C2, 0x05C4, 0x05C5, 0x05C7]
 
+FOLDED_LANGUAGES = ("ar", "el", "fa", "he", "ro", "ru", "ur")  # whose own words have such letters
 _EVERYWHERE = {
     **dict.fromkeys([*_ARABIC_MARKS, _TATWEEL, *_HEBREW_POINTS]),
     **str.maketrans("يكأإٱۀ", "یکاااه"),

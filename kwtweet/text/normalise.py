@@ -1,6 +1,7 @@
 """The one rule by which two keywords are the same."""
 
 import html
+import re
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -15,6 +16,7 @@ VERSION = 2
 
 # html.unescape alone would also read the "&copy" of "cut&copy" as an entity.
 _ENTITY = regex.compile(r"&#?\w{1,32};")
+_PLAIN = re.compile(r"[A-Za-z0-9](?:[A-Za-z0-9 _'.\-]*[A-Za-z0-9])?")
 _PLAIN_MARKS = str.maketrans(
     dict.fromkeys("‘’‚‛′ʼ", "'") | dict.fromkeys("“”„‟", '"') | dict.fromkeys("‐‑‒–—―−", "-")
 )
@@ -26,6 +28,7 @@ _LEADING = regex.compile(r"^(?:[\p{P}\s\u200c\u200d](?!\u20e3))+")
 _TRAILING = regex.compile(r"(?r)(?:(?!(?<=\p{Cased})#)[\p{P}\s\u200c\u200d])+\Z")
 _EMOJI_ONLY = regex.compile(r"\p{Extended_Pictographic}+")
 _WITH_CAPITAL_I = regex.compile(r"(?<!\p{Lu})\p{Lu}*I\p{Lu}*\p{Ll}*")
+_ONE_SYLLABLE = re.compile("[^aeiou]i[^aeiou]{1,2}")  # as likely Turkish: sır, tıp, kırk
 _TURKISH_LETTER = regex.compile("[ğĞıİşŞ]")
 
 
@@ -55,7 +58,7 @@ def distinct_keywords(keywords: Iterable[str], language: str = "") -> dict[str, 
 @lru_cache(maxsize=1 << 17)
 def normalise(keyword: str, language: str = "") -> str:
     """The normal form, with its words still apart. Empty if nothing but punctuation was given."""
-    if keyword.isascii() and keyword.replace(" ", "").isalnum():
+    if _PLAIN.fullmatch(keyword):  # most are, and need none of the slow steps
         return " ".join(_dotless(keyword, language).lower().split())
     # One step can uncover work for an earlier one ("&amp;#35;tag"), so repeat until stable.
     while (folded := _fold(keyword, language)) != keyword:
@@ -89,12 +92,11 @@ def _dotless(keyword: str, language: str) -> str:
 
 
 def _turkish_lower(word: str) -> str:
-    """Foreign words, such as Instagram, keep their dot: Turks write them so ten times as often."""
-    word, zipf = word.replace("İ", "i"), zipf_values("tr")
+    """The dot stays in an English word (Instagram), and where it was plainly meant (Izmir)."""
+    word, turkish = word.replace("İ", "i"), zipf_values("tr")
     dotted, dotless = word.lower(), word.replace("I", "ı").lower()
-    if _TURKISH_LETTER.search(word) or zipf.get(dotted, 0) < zipf.get(dotless, 0) + 1:
-        return dotless
-    return dotted
+    is_english = zipf_values("en").get(dotted, 0) > 3.3 and not _ONE_SYLLABLE.fullmatch(dotted)
+    return dotted if is_english or turkish.get(dotted, 0) > turkish.get(dotless, 0) + 1 else dotless
 
 
 def distinct(keywords: Iterable[str]) -> dict[str, str]:

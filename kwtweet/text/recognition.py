@@ -16,20 +16,16 @@ import regex
 from kwtweet.text.candidates import word_runs
 from kwtweet.text.frequencies import zipf_values
 from kwtweet.text.languages import LANGUAGES, known_code, language_code
+from kwtweet.text.tokens import has_unspaced
 
 FALLBACK = "en"  # for a set that gives no sign of its language
 _CHARACTERS = 300  # of a text, that are looked at
-_DOUBTFUL, _SURE, _CERTAIN = 0.2, 0.7, 0.95  # the identifier's probabilities
-_UNLISTED, _TYPICAL = 2.0, 4.5  # Zipf values
+_DOUBTFUL, _SURE, _CERTAIN = 0.15, 0.7, 0.95  # the identifier's probabilities
+_UNLISTED, _RARE, _TYPICAL = 2.0, 4.0, 4.5  # Zipf values
 _LEAD, _LEAD_A_WORD = 2.5, 0.4  # in Zipf values summed over the words
+_COMMON, _ENGLISH_SHARE = 5.3, 0.15  # this share of common English words settles a post
 _CONFUSED_WITH = {"id": "ms", "ms": "id", "ar": "fa", "da": "no", "no": "da"}
 
-# Two of these settle it, which spares most English posts the identifier.
-_ONLY_ENGLISH = frozenset(
-    "the and you your that this with from have has are they their what about just when how who "  # noqa: SIM905
-    "would been were there our out not but it's i'm don't can't it of for is to my she his".split()
-)
-_ALSO_ELSEWHERE = frozenset(["of", "is", "for", "to", "my", "it", "are", "has", "not", "but"])
 _NOT_PROSE = re.compile(
     r"https?://[!-~]*|[@＠&][\w.@;]+|(?<![!-~])[!-~]*\.[a-z]+/[!-~]*|\bRT\b|[#_\d]", re.A
 )
@@ -72,6 +68,13 @@ def recognise(
         for text, guess, tag in zip(texts, guesses, tags, strict=True)
     ]
     return Languages(main, of_posts)
+
+
+def language_of_set(texts: Sequence[str], declared: Sequence[str] = ()) -> str:
+    """As `recognise(...).main`, but without loading the identifier if most texts are English."""
+    if 2 * sum(_is_plainly_english(text[:_CHARACTERS]) for text in texts) > len(texts):
+        return "en"
+    return recognise(texts, declared=declared).main
 
 
 def shares(languages: Iterable[str] | Counter[str]) -> dict[str, float]:
@@ -120,11 +123,20 @@ def _decide(text: str, guess: _Guess, expected: str) -> str:
     if guess.language in ("", expected):
         return expected
     words = _words(text, guess.language)
+    if _is_ordinary(words, guess, expected):
+        return expected  # without reading another language's list
     lead = _lead(words, guess, expected) - _LEAD_A_WORD * len(words)
     if guess.probability >= _CERTAIN:  # the lists lack most inflected words of Korean or Finnish
         listed = zipf_values(guess.language), zipf_values(expected)
         lead += sum(not any(word in zipf for zipf in listed) for word in words) * all(listed)
     return guess.language if lead > _LEAD else expected
+
+
+def _is_ordinary(words: list[str], guess: _Guess, language: str) -> bool:
+    """Whether a language has too many of the words for a guess this weak to tell against it."""
+    zipf = zipf_values(language)
+    rare = sum(zipf.get(word, 0) < _RARE for word in words)
+    return guess.probability < _SURE and rare < max(3, len(words) * (_CERTAIN - guess.probability))
 
 
 def _lead(words: list[str], guess: _Guess, rival: str) -> float:
@@ -148,8 +160,8 @@ def _prose(text: str) -> str:
 
 
 def _guess(text: str) -> _Guess:
-    common = _ONLY_ENGLISH.intersection(text[:_CHARACTERS].lower().split())
-    if len(common) > 1 and not common <= _ALSO_ELSEWHERE:
+    # This spares most English posts the identifier, which costs half as much as `tweet` does.
+    if _is_plainly_english(text[:_CHARACTERS]):
         return _Guess("en", 1)
     prose = _prose(text).lower()
     if not any(map(str.isalpha, prose)):
@@ -162,6 +174,19 @@ def _guess(text: str) -> _Guess:
     if language in ("ja", "zh") and _HAN.search(prose):
         language = "ja" if _KANA.search(prose) else "zh"
     return _Guess(language, found["score"])
+
+
+def _is_plainly_english(text: str) -> bool:
+    words = text.lower().split()
+    is_common = len(_common_english().intersection(words)) > 1 + _ENGLISH_SHARE * len(words)
+    return is_common and (text.isascii() or not has_unspaced(text))
+
+
+@cache
+def _common_english() -> frozenset[str]:
+    """Words of one or two letters are left out, as so many languages share them."""
+    common = (word for word, zipf in zipf_values("en").items() if zipf > _COMMON and len(word) > 2)
+    return frozenset([*common, "i", "is", "it", "my", "of", "to"])
 
 
 @cache

@@ -1,7 +1,9 @@
 """Split a post into tokens, keeping links, handles, hashtags, emoji and `U.S.` whole.
 
-The tagging screen's words.js has the same rules, and tests/kwtweet/text/words.json tests both.
+The tagging screen's words.js has the same rules, and tests/kwtweet/text/cases.py tests both.
 """
+
+import re
 
 import regex
 
@@ -50,16 +52,30 @@ _WORD = "|".join(
 )
 
 _TOKEN = regex.compile(rf"(?V1){LINK}|{HANDLE}|{HASHTAG}|{EMOJI}|{_UNSPACED_RUN}|{_WORD}|\S")
+# Most pieces between spaces are like this, and the full pattern takes five times as long.
+_SIMPLE = re.compile(r"""(["(]*)((?:@|#?[A-Za-z])\w+)([.,:;!?")]*)""")
 _IS_LINK = regex.compile(LINK)
 _HAS_LETTER = regex.compile(r"^(?!.\ufe0f?\u20e3).*?[\p{L}\p{N}]")
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
+_HIRAGANA = regex.compile(r"[\p{Hiragana}ー]+")
 _GAP_IN_UNSPACED = regex.compile(rf"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+# Seven digits or more, in groups, or after a toll-free prefix: 1-800-RED-CROSS.
+# Years and round sums are none.
+_PHONE = re.compile(
+    r"(?<![A-Za-z\d_/#@$=.,\-])(?:1-8\d\d-[A-Za-z\d\-]{7,}|"
+    r"(?!(?:[12]\d{3}[ \-]+)+[12]\d{3}(?!\d)|\d{1,3}(?:[. ]\d00)+(?!\d)|[1-9]\d*0000(?!\d))"
+    r"[+(]{0,2}\d(?:(?:\) ?| \(|[ .\-])?\d){6,14}(?![A-Za-z\d]))"
+)
+_SOME_DIGITS = re.compile(r"[0-9٠-٩۰-۹]\d[ .\-]?\d")
 
 
 def tokenise(text: str) -> list[str]:
     """Every token in order, punctuation included, spelled as in the text."""
     if text.isascii():
-        return [text] if text.isalnum() else _TOKEN.findall(text)
+        if text.isalnum():
+            return [text]
+        if simple := _SIMPLE.fullmatch(text):
+            return [*simple[1], simple[2], *simple[3]]
     if not has_unspaced(text):
         return _TOKEN.findall(text)
     return [word for token in _TOKEN.findall(text) for word in _segment(token)]
@@ -98,6 +114,11 @@ def close_up(phrase: str) -> str:
     return phrase if phrase.isascii() else _GAP_IN_UNSPACED.sub("", phrase)
 
 
+def is_hiragana(word: str) -> bool:
+    """Japanese spells its particles and inflections so."""
+    return not word.isascii() and _HIRAGANA.fullmatch(word) is not None
+
+
 def is_link(token: str) -> bool:
     return ("." in token or "/" in token) and _IS_LINK.match(token) is not None
 
@@ -119,3 +140,8 @@ def is_word(token: str) -> bool:
 
 def without_links(text: str) -> str:
     return _IS_LINK.sub(" ", text)
+
+
+def without_phone_numbers(text: str) -> str:
+    """Each gives way to a punctuation mark, so that no phrase runs across it."""
+    return _PHONE.sub(" | ", text) if _SOME_DIGITS.search(text) else text

@@ -11,7 +11,7 @@ from evaluation.extractors.learned.saving import load
 
 
 class Learned(Trainable):
-    libraries = ("numpy", "pystemmer", "textblob", "wordfreq")
+    libraries = ("icu4py", "numpy", "pystemmer", "textblob", "wordfreq")
 
     def train(self, batch: Batch, gold: Sequence[Sequence[str]]) -> Model:
         return train(batch, gold, self.max_words)

@@ -31,6 +31,7 @@ class _File(_Header):
 
     saved_by: str
     language: str
+    other_languages: tuple[str, ...] = ()
     max_words: int = Field(ge=1, le=100)
     posts: int = Field(ge=1, lt=2**31)
     keys: bytes
@@ -47,6 +48,7 @@ def save(model: Model) -> bytes:
         version=FORMAT,
         saved_by=f"kwtweet {__version__}",
         language=model.language,
+        other_languages=model.other_languages,
         max_words=model.max_words,
         posts=model.posts,
         keys=model.counts.keys.astype(_KEYS).tobytes(),
@@ -75,9 +77,16 @@ def load(saved: bytes) -> Model:
         file = _File.model_validate_json(saved)
     except ValidationError as error:
         raise _damaged(error.errors()[0]["loc"][0]) from None
-    if file.language not in LANGUAGES:
+    if not {file.language, *file.other_languages} <= LANGUAGES.keys():
         raise _damaged("language")
-    return Model(file.language, file.max_words, file.posts, _counts(file), _network(file))
+    return Model(
+        file.language,
+        file.max_words,
+        file.posts,
+        _counts(file),
+        _network(file),
+        file.other_languages,
+    )
 
 
 def _counts(file: _File) -> Counts:

@@ -1,8 +1,8 @@
 """All that can be known of a token without its context."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import IntEnum
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from hashlib import blake2b
 from typing import NamedTuple
 
@@ -10,16 +10,20 @@ import regex
 
 from evaluation.extractors.tweet.tags import Tag, english_tag, tag_by_shape
 from kwtweet.text.frequencies import zipf_values
-from kwtweet.text.languages import stop_words
+from kwtweet.text.hashtags import hashtag_words
+from kwtweet.text.languages import iso_stop_words, stop_words
 from kwtweet.text.normalise import normalise
-from kwtweet.text.tokens import is_handle, is_hashtag, is_link, is_word
+from kwtweet.text.tokens import is_handle, is_hashtag, is_hiragana, is_link, is_word
 
 FUNCTION_WORD_ZIPF = 6  # one word in a thousand
+MIXER = 0x9E3779B97F4A7C15  # any large odd number
 _CACHE_SIZE = 1 << 15  # tokens, so that a stream of small batches reads the common ones once
-_SHORTEST_PART, _LONGEST_PART = 3, 20
-# Digits stay with a capital letter or an acronym before them: #G20Summit, #COVID19.
-_CAMEL_CASE = regex.compile(r"\p{Lu}+(?!\p{Ll})\p{N}*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+")
-_UNSPACED = regex.compile(r"(\p{Hiragana})|[\p{Han}\p{Katakana}]")
+_HAN = regex.compile(r"\p{Han}")
+_INFLECTED = regex.compile(r"\p{Hiragana}$|\p{Hangul}{2}[다요]$")  # Japanese and Korean verbs
+# Turkish parts a name from its endings, and French and Italian an article from its noun.
+_ENDING = regex.compile(r"(\p{Lu}\w*)['’]\p{Ll}+")
+_PARTICLE = regex.compile(r"(\w{2,}?)(?:에서|에게|으로|부터|까지|[은는이가을를의에와과도로])")
+_ELIDED = regex.compile(r"(?i)(?:[cdjlmnst]|qu|un|(?:a|d[ae]|ne|su)ll)['’](\w.*)")
 
 
 class Shape(IntEnum):
@@ -45,8 +49,9 @@ class Word(NamedTuple):
     shape: Shape = Shape.LOWER
     role: Role = Role.PLAIN
     zipf: float = 0  # log10 of its uses in a billion words; 0 if it is too rare to be listed
-    letters: int = 0
+    letters: float = 0
     is_stop: bool = False
+    parts_key: int = 0  # of a joined hashtag: the key of its parts as a phrase
 
 
 GAP = Word("", Tag.GAP)
@@ -54,10 +59,14 @@ _LINK, _REPOST = Word("", Tag.LINK), Word("", Tag.REPOST)
 _FULL_STOP, _MARK = Word("", Tag.FULL_STOP), Word("", Tag.MARK)
 
 
-@lru_cache(_CACHE_SIZE)
 def word_key(form: str) -> int:
     """The same number on every machine, so that a saved model can hold it in place of the word."""
     return int.from_bytes(blake2b(form.encode(errors="replace"), digest_size=8).digest()) | 1
+
+
+def phrase_key(keys: Iterable[int]) -> int:
+    """The key that `find_phrases` gives a phrase whose words have these keys."""
+    return reduce(lambda left, right: (left * MIXER + right) % 2**64, keys, 0)
 
 
 @cache
@@ -67,27 +76,35 @@ def token_reader(language: str) -> Callable[[str], list[Word]]:
 
 class _Dictionary:
     def __init__(self, language: str) -> None:
+        self.language = language
         self.is_english = language == "en"
         self.stops = stop_words(language)
         self.zipf = zipf_values(language)
+        self.look_up = lru_cache(_CACHE_SIZE)(self._look_up)
 
     def read(self, token: str) -> list[Word]:
         """A token's words. Where it can be read in two ways, a gap lies between the readings."""
-        if not token.isalnum() and is_link(token):
+        if token.isascii() and token.isalnum():
+            return [_REPOST if token == "RT" else self._word(token, Role.PLAIN)]
+        if is_handle(token):
+            key = word_key(token[1:].lower().strip("_"))
+            return [Word(token, Tag.HANDLE, key, Shape.LOWER, Role.PLAIN, 0, len(token))]
+        if is_link(token):
             return [_LINK]
         if not is_word(token):
-            return [_REPOST if token == "RT" else _FULL_STOP if token in ".!?…:。¿¡" else _MARK]
-        if is_handle(token):
-            return [Word(token, Tag.HANDLE, word_key(normalise(token[1:])), letters=len(token))]
+            return [_FULL_STOP if token in ".!?…:。¿¡؟！？।" else _MARK]
         if is_hashtag(token):
             return self._hashtag(token)
         if self.is_english and token.endswith(("'s", "’s", "'S", "’S")):
             return self._possessive(token)
-        word = self._word(token, Role.PLAIN)
-        if not token.isascii() and (script := _UNSPACED.match(token)):
-            # One such character says about as much as three letters. Hiragana spells grammar.
-            return [_MARK] if script[1] else [word._replace(letters=3 * word.letters), GAP]
-        return [word]
+        if self.language in ("tr", "az") and (found := _ENDING.fullmatch(token)):
+            return [self._word(found[1], Role.PLAIN), GAP]
+        if self.language in ("fr", "it", "ca") and (found := _ELIDED.fullmatch(token)):
+            return [_MARK, self._word(found[1], Role.PLAIN)]
+        is_unlisted_korean = self.language == "ko" and token not in self.zipf
+        if is_unlisted_korean and (found := _PARTICLE.fullmatch(token)):
+            return [self._word(found[1], Role.PLAIN), GAP]
+        return [self._word(token, Role.PLAIN)]
 
     def _possessive(self, token: str) -> list[Word]:
         """The bare word ends a phrase (North Korea), and the whole starts one (Mother's Day)."""
@@ -98,39 +115,40 @@ class _Dictionary:
 
     def _hashtag(self, token: str) -> list[Word]:
         name = token[1:]
-        parts = _CAMEL_CASE.findall(name)
-        if len(parts) == 1:
-            parts = self._two_words(name)
+        parts = hashtag_words(name, self.language)
         if len(parts) < 2:
             return [self._word(name, Role.HASHTAG)]
-        whole = self._word(name, Role.JOINED_HASHTAG)._replace(spelling=token)
-        return [GAP, *(self._word(part, Role.HASHTAG_PART) for part in parts), GAP, whole]
-
-    def _two_words(self, name: str) -> list[str]:
-        """The likeliest two listed words that make up an unlisted one, if there are any."""
-        form, zipf = name.lower(), self.zipf
-        cuts = [
-            (zipf[form[:cut]] + zipf[form[cut:]], cut)
-            for cut in range(_SHORTEST_PART, min(len(form) - _SHORTEST_PART, _LONGEST_PART) + 1)
-            if form[:cut] in zipf and form[cut:] in zipf
-        ]
-        if not cuts or form in zipf:
-            return []
-        cut = max(cuts)[1]
-        return [name[:cut], name[cut:]]
+        words = [self._word(part, Role.HASHTAG_PART) for part in parts]
+        whole = self._word(name, Role.JOINED_HASHTAG)._replace(
+            spelling=token, parts_key=phrase_key(word.key for word in words)
+        )
+        return [GAP, *words, GAP, whole]
 
     def _word(self, spelling: str, role: Role) -> Word:
-        form = normalise(spelling)
-        if not form:
+        is_plain = self.is_english and spelling.isascii() and spelling.isalnum()
+        form = spelling.lower() if is_plain else normalise(spelling, self.language)
+        if not is_plain and (not form or is_hiragana(form)):
             return _MARK
+        tag, key, zipf, letters, is_stop = self.look_up(form)
+        return Word(spelling, tag, key, _shape(spelling), role, zipf, letters, is_stop)
+
+    def _look_up(self, form: str) -> tuple[Tag, int, float, float, bool]:
         zipf, is_stop = self.zipf.get(form, 0), form in self.stops
         if self.is_english:
             tag = english_tag(form)
         else:
             # Without a lexicon all function words are alike, and many stop lists miss some.
-            is_stop = is_stop or zipf >= FUNCTION_WORD_ZIPF
+            is_stop = is_stop or (zipf >= FUNCTION_WORD_ZIPF and self._may_be_function_word(form))
             tag = Tag.PREPOSITION if is_stop else Tag.NOUN if zipf else tag_by_shape(form)
-        return Word(spelling, tag, word_key(form), _shape(spelling), role, zipf, len(form), is_stop)
+            if not is_stop and _INFLECTED.search(form):
+                tag = Tag.VERB
+        # A Chinese character says about as much as two or three letters.
+        letters = len(form) if form.isascii() else len(form) + 1.5 * len(_HAN.findall(form))
+        return tag, word_key(form), zipf, letters, is_stop
+
+    def _may_be_function_word(self, form: str) -> bool:
+        """A country's own name is among the commonest words of its language."""
+        return len(form) < 4 or form in iso_stop_words(self.language)
 
 
 def _shape(spelling: str) -> Shape:

@@ -7,24 +7,31 @@ from itertools import pairwise
 import numpy as np
 
 from evaluation.extractors.base import Ranking
-from evaluation.extractors.tweet.dictionary import word_key
+from evaluation.extractors.tweet.dictionary import MIXER
 from evaluation.extractors.tweet.words import Column, Words, gc_paused
-from kwtweet.text.normalise import normalise
-
-_MIXER = 0x9E3779B97F4A7C15  # any large odd number
+from evaluation.extractors.words import ranges
+from kwtweet.text.tokens import close_up
 
 
 def join_keys(left: Column, right: Column) -> Column:
     """One key for each ordered pair."""
-    return left * np.uint64(_MIXER) + right.astype(np.uint64)
+    return left * np.uint64(MIXER) + right.astype(np.uint64)
 
 
-def phrase_key(form: str) -> int:
-    """The key that `find_phrases` gives a phrase with this normal form."""
-    key = 0
-    for word in map(normalise, form.split()):  # "u.s." loses its dot when alone
-        key = (key * _MIXER + word_key(word)) % 2**64
-    return key
+def is_new(ordered: Column) -> Column:
+    """Whether each value differs from the one before it."""
+    return np.append(ordered[:1] == ordered[:1], ordered[1:] != ordered[:-1])
+
+
+def distinct_contexts(keys: Column, contexts: Column) -> Column:
+    """For each place, the number of different contexts that its key is written in.
+
+    Contexts are counted and not posts, so that reposts add nothing.
+    """
+    both = keys ^ (contexts * np.uint64(MIXER))  # a sum would confuse a word with its neighbour
+    order = np.argsort(both)
+    _, number = np.unique(keys, return_inverse=True)
+    return np.bincount(number[order], is_new(both[order]))[number]
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,12 @@ class Phrases:
     def key_in_post(self) -> Column:
         return join_keys(self.key, self.post)
 
+    def with_hashtags_split(self) -> "Phrases":
+        """The same rows, with the key of "Hurricane Irma" for "#HurricaneIrma": one keyword."""
+        parts_key = self.words.parts_key[self.first]
+        key = np.where((self.size == 1) & (parts_key != 0), parts_key, self.key)
+        return Phrases(self.words, self.first, self.size, key)
+
     def take(self, rows: Column) -> "Phrases":
         return Phrases(self.words, self.first[rows], self.size[rows], self.key[rows])
 
@@ -62,20 +75,31 @@ class Phrases:
 
     def best_places(self, scores: Column) -> tuple[Column, Column]:
         """Each post's distinct phrases: the row where one scores best, and its number of rows."""
-        order = np.argsort(-scores, kind="stable")
-        _, rows, counts = np.unique(self.key_in_post[order], return_index=True, return_counts=True)
-        return order[rows], counts
+        # This sort is not stable, but several times as fast as one that is.
+        order = np.argsort(self.key_in_post)
+        starts = np.flatnonzero(is_new(self.key_in_post[order]))
+        counts = np.diff(starts, append=len(order))
+        is_best = scores[order] == np.maximum.reduceat(scores[order], starts).repeat(counts)
+        return np.minimum.reduceat(np.where(is_best, order, len(order)), starts), counts
 
     def ranked(self, scores: Column) -> tuple[Column, Column]:
         """The rows by post, best first and then earliest, and the rank from 0 of each of those."""
-        order = np.lexsort((self.size, self.first, -scores, self.post))
-        posts = self.post[order]
-        return order, np.arange(len(order)) - np.searchsorted(posts, posts)
+        order = np.argsort(self.first * (self.size.max(initial=0) + 1) + self.size)
+        _, level = np.unique(-scores[order], return_inverse=True)
+        order = order[np.argsort(self.post[order] * len(order) + level, kind="stable")]
+        return order, ranges(np.bincount(self.post))
 
     @gc_paused()
     def rankings(self, scores: Column, top: int) -> list[Ranking]:
-        order, ranks = self.ranked(scores)
-        rows = order[ranks < top]
+        """Of a hashtag and the phrase that it spells, only the better is given."""
+        is_kept = self.words.post_total(self.words.parts_key != 0)[self.first] == 0
+        tagged = np.flatnonzero(~is_kept)
+        is_kept[tagged[self.take(tagged).with_hashtags_split().best_places(scores[tagged])[0]]] = (
+            True
+        )
+        kept = np.flatnonzero(is_kept)
+        order, ranks = self.take(kept).ranked(scores[kept])
+        rows = kept[order[ranks < top]]
         best = self.take(rows)
         pairs = list(zip(best._spellings(), scores[rows].round(4).tolist(), strict=True))
         bounds = np.searchsorted(best.post, np.arange(self.words.posts + 1)).tolist()
@@ -86,7 +110,7 @@ class Phrases:
         for offset in range(1, self.size.max(initial=1)):
             rows = np.flatnonzero(self.size > offset)
             spellings[rows] += " " + self.words.spelling[self.first[rows] + offset]
-        return spellings.tolist()
+        return list(map(close_up, spellings)) if self.words.has_unspaced else spellings.tolist()
 
 
 def find_phrases(words: Words, max_words: int, can_start: Column, can_end: Column) -> Phrases:

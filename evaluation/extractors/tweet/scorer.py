@@ -1,4 +1,4 @@
-"""The rule by which `tweet` scores a phrase. docs/tweet-extractors.md states it in words."""
+"""How `tweet` scores a phrase by its parts of speech. See docs/tweet-extractors.md."""
 
 import numpy as np
 
@@ -80,4 +80,8 @@ def _weights(words: Words) -> Column:
     weight[words.is_stop] *= MINOR
     weight[words.is_stop & (words.zipf > AUXILIARY_ZIPF)] = 0
     weight[words.is_name] = NAME
-    return weight * np.minimum((9 - words.zipf) / (9 - COMMON_ZIPF), 1)
+    return weight * rarity(words)
+
+
+def rarity(words: Words) -> Column:
+    return np.minimum((9 - words.zipf) / (9 - COMMON_ZIPF), 1)

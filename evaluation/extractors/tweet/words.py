@@ -1,7 +1,8 @@
 """A batch's words as columns. Python looks at each distinct token once; numpy does the rest."""
 
 import gc
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from typing import Any
@@ -12,14 +13,16 @@ from numpy.typing import NDArray
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.tweet.dictionary import GAP, Role, Shape, Word, token_reader
 from evaluation.extractors.tweet.tags import NOUNS, Tag
+from evaluation.extractors.words import ranges
 from kwtweet.text.normalise import decode_entities
-from kwtweet.text.tokens import tokenise
+from kwtweet.text.tokens import has_unspaced, tokenise, without_phone_numbers
 
 Column = NDArray[Any]
 
 # Where more of a post's words than this have capitals, capitals do not mark names.
 CAPITALISED_SHARE = 0.8
 LONGEST_ACRONYM = 3
+_SHORT_LINK = re.compile(r"://t\.co/[A-Za-z0-9]+")
 
 
 @contextmanager
@@ -40,15 +43,18 @@ class Words:
 
     @gc_paused()
     def __init__(self, batch: Batch) -> None:
-        self.distinct, self.number, bounds = _number_words(batch)
+        self.distinct, self.number, lengths = _number_words(batch)
         self.posts = len(batch.texts)
-        self.post = np.repeat(np.arange(self.posts), np.diff(bounds))
-        self.place = np.arange(len(self.post)) - np.array(bounds)[self.post]
+        self.post = np.repeat(np.arange(self.posts), lengths)
+        self.place = ranges(lengths)
 
-        spelling, tag, key, shape, role, zipf, letters, is_stop = zip(*self.distinct, strict=True)
+        columns = zip(*self.distinct, strict=True)
+        spelling, tag, key, shape, role, zipf, letters, is_stop, parts_key = columns
+        self.has_unspaced = has_unspaced("".join(spelling))
         self.spelling = self.spread(spelling, object)
         self.usual_tag = self.spread(tag, np.int8)
         self.key = self.spread(key, np.uint64)
+        self.parts_key = self.spread(parts_key, np.uint64)
         self.shape = self.spread(shape, np.int8)
         self.role = self.spread(role, np.int8)
         self.zipf = self.spread(zipf, float)
@@ -71,7 +77,7 @@ class Words:
 
     def spread(self, values: Sequence[Any], dtype: type) -> Column:
         """A column, from a value for each distinct word."""
-        return np.array(values, dtype)[self.number]
+        return np.fromiter(values, dtype, len(values))[self.number]
 
     def _names(self) -> Column:
         capital = (self.shape != Shape.LOWER) & (self.letters > 1) & (self.tag != Tag.INTERJECTION)
@@ -121,26 +127,44 @@ def _tags_in_context(usual: Column) -> Column:
     return tags
 
 
-class _Memo(dict[str, list[int]]):
-    def __init__(self, compute: Callable[[str], list[int]]) -> None:
-        self.compute = compute
-
-    def __missing__(self, key: str) -> list[int]:
-        value = self[key] = self.compute(key)
-        return value
-
-
-def _number_words(batch: Batch) -> tuple[list[Word], Column, list[int]]:
-    """The distinct words, the texts as a row of their numbers, and each text's bounds in it."""
-    read = token_reader(batch.language)
-    numbers = {GAP: 0}
-    of_token = _Memo(lambda token: [numbers.setdefault(word, len(numbers)) for word in read(token)])
-    # No token holds white space, so each distinct piece between spaces is tokenised only once.
-    of_piece = _Memo(lambda piece: [n for token in tokenise(piece) for n in of_token[token]])
+def _number_words(batch: Batch) -> tuple[list[Word], Column, Column]:
+    """The distinct words, the texts as a row of their numbers, and each text's length in it."""
+    words = [GAP]
+    languages = batch.languages or [batch.language] * len(batch.texts)
+    readers = {language: _Pieces(language, words).__getitem__ for language in set(languages)}
     row: list[int] = []
     bounds = [0]
-    for text in batch.texts:
-        row.extend(chain.from_iterable(map(of_piece.__getitem__, decode_entities(text).split())))
+    for text, language in zip(batch.texts, languages, strict=True):
+        text = without_phone_numbers(decode_entities(text))
+        if "://t.co/" in text:
+            text = _SHORT_LINK.sub("://t.co/0", text)  # most new pieces, and all read alike
+        row += chain.from_iterable(map(readers[language], text.split()))
         row.append(0)
         bounds.append(len(row))
-    return list(numbers), np.array(row, int), bounds
+    return words, np.fromiter(row, int, len(row)), np.diff(bounds)
+
+
+class _Pieces(dict[str, tuple[int, ...]]):
+    """The numbers of the words in each piece between spaces, which is thus read only once."""
+
+    def __init__(self, language: str, words: list[Word]) -> None:
+        self.read, self.words = token_reader(language), words
+        self.tokens: dict[str, tuple[int, ...]] = {}
+
+    def __missing__(self, piece: str) -> tuple[int, ...]:
+        tokens = tokenise(piece)
+        if len(tokens) == 1:
+            numbers = self._of_token(piece)
+        else:
+            numbers = tuple(chain.from_iterable(map(self._of_token, tokens)))
+            if has_unspaced(piece[-1]):
+                numbers += (0,)  # where words have no spaces between them, a space ends a clause
+        self[piece] = numbers
+        return numbers
+
+    def _of_token(self, token: str) -> tuple[int, ...]:
+        if (numbers := self.tokens.get(token)) is None:
+            start = len(self.words)
+            self.words += self.read(token)
+            numbers = self.tokens[token] = tuple(range(start, len(self.words)))
+        return numbers

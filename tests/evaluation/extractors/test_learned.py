@@ -2,6 +2,7 @@ import base64
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -16,7 +17,9 @@ from evaluation.extractors.learned.saving import load, save
 from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.metrics import AP, score_posts
 from evaluation.scoring.settings import Settings
+from kwtweet import api
 from kwtweet.errors import InputError
+from kwtweet.text.normalise import keyword_key
 from tests.support.demo_gold import demo_gold
 
 TEXT = "The Port Alder ferry is cancelled tonight because of #StormWinds"
@@ -149,6 +152,47 @@ def test_too_few_usable_labels(records, count):
         train(records)
 
 
+def test_a_model_keeps_to_its_language(tmp_path):
+    path = tmp_path / "model.json"
+    path.write_bytes(save(train(demo_gold(20).records, language="pt")))
+    assert api.extract(["O barco de Lisboa"], "learned", model=path)[0]
+    with pytest.raises(InputError, match=r"Portuguese \(pt\).*English"):
+        api.extract([TEXT], "learned", model=path, language="en")
+
+
+def test_a_model_of_a_mixed_set_reads_each_post_in_its_language():
+    records = demo_gold(20).records
+    languages = ["en"] * (len(records) - 1) + ["fr"]
+    mixed = load(save(train(records, languages=languages)))
+    post = Batch(["l'Europe"], "fr")
+    assert mixed.extract(post, 1)[0][0][0] == "Europe"
+    assert train(records).extract(post, 1)[0][0][0] == "l'Europe"
+
+
+def test_a_model_saved_by_the_first_release_gives_what_it_gave():
+    """Both files come from that release, with a small network, on the demo's posts."""
+    folder = Path(__file__).parent / "first_release"
+    given = json.loads((folder / "output.json").read_text("utf-8"))
+    found = api.extract(list(given), "learned", model=folder / "model.json", top=3)
+    for ranking, expected in zip(found, given.values(), strict=True):
+        assert dict(ranking) == pytest.approx(expected, abs=1e-3)
+
+
+def test_a_hashtag_and_its_words_are_one_keyword_to_learn_and_to_give():
+    texts = [f"{place} waits for the #StormWinds again" for place in "ABCDEFGHIJKL"]
+    for typed in ("storm winds", "#StormWinds", "stormwinds"):
+        learned = Learned().train(Batch(texts), [[typed]] * len(texts))
+        keys = [keyword_key(keyword) for keyword, _ in learned.extract(Batch([TEXT]), 50)[0]]
+        assert (keys[0], keys.count("stormwinds")) == ("stormwinds", 1)
+
+
+def test_a_huge_model_file_is_refused(tmp_path):
+    with (path := tmp_path / "model.json").open("wb") as file:
+        file.truncate(10**11)
+    with pytest.raises(InputError, match="at most 100 MB"):
+        api.extract([TEXT], "learned", model=path)
+
+
 def test_a_saved_model_is_the_same_model_and_holds_no_text(trained):
     saved = save(trained)
     assert load(saved).extract(Batch([TEXT]), 10) == trained.extract(Batch([TEXT]), 10)
@@ -168,11 +212,11 @@ def test_the_features_of_format_1_have_not_changed(monkeypatch):
     tables = []
     monkeypatch.setattr(model, "fit", lambda table, *_: tables.append(table))
     texts = [TEXT, "RT @pier: GREAT news!! Kenya's UN envoy is visiting at 10 😍 https://a.org/b"]
-    gold = [["Port Alder ferry", "#StormWinds"], ["UN envoy", "Kenya", "absent"]]
+    gold = [["Port Alder ferry", "winds"], ["UN envoy", "Kenya", "absent"]]
     Learned().train(Batch([f"{text} {n}" for n in range(6) for text in texts]), gold * 6)
     (table,) = tables
     weights = np.arange(1, table.shape[1] + 1)
-    assert (table.shape, table.mean(0) @ weights) == ((240, 211), pytest.approx(6744.8, rel=1e-4))
+    assert (table.shape, table.mean(0) @ weights) == ((240, 211), pytest.approx(6733.9, rel=1e-4))
 
 
 def encoded(values, dtype):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from annotation.corpus.readers import read_gold
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import create
-from evaluation.extractors.tweet.phrases import find_phrases, phrase_key
+from evaluation.extractors.tweet.dictionary import phrase_key, word_key
+from evaluation.extractors.tweet.phrases import find_phrases
 from evaluation.extractors.tweet.words import Words
 from evaluation.scoring.metrics import AP, score_posts
 from kwtweet.text.languages import LANGUAGES
@@ -118,7 +119,9 @@ def test_any_batch_gives_distinct_ordered_keywords_within_the_limits(texts, max_
 def test_a_phrase_has_the_key_of_its_normal_form():
     words = Words(Batch(["U.S. #NAVY"]))
     phrases = find_phrases(words, 2, words.key != 0, words.key != 0)
-    assert phrases.key.tolist() == [*map(phrase_key, ["u.s", "navy", "u.s. navy"])]
+    assert phrases.key.tolist() == [
+        phrase_key(map(word_key, form.split())) for form in ["u.s", "navy", "u.s navy"]
+    ]
 
 
 def test_it_starts_without_the_heavy_libraries():

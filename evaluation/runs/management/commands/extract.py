@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
@@ -9,17 +10,12 @@ from annotation.corpus.command_options import PostsReading
 from annotation.corpus.readers import ReadOptions, read_posts
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import DEFAULT_METHOD, create
-from evaluation.runs.commands import (
-    METHOD_HELP,
-    ExtractorCommand,
-    LanguageOption,
-    MaxWordsOption,
-    SpacyOption,
-    TopOption,
-)
-from evaluation.scoring.settings import Settings
+from evaluation.runs.commands import ExtractorCommand
+from evaluation.scoring.settings import METHOD_HELP, Settings
 from kwtweet.commands import takes_options
 from kwtweet.errors import InputError
+
+_SETTINGS = Settings.only("top", "max_words", "language", "spacy_model", "seed")
 
 
 class Command(ExtractorCommand):
@@ -30,33 +26,40 @@ class Command(ExtractorCommand):
         self,
         file: Annotated[Path, Argument(help="Posts in any format, or - for standard input.")],
         method: Annotated[str, Option(metavar="M", help=METHOD_HELP)] = DEFAULT_METHOD,
-        top: TopOption = 10,
-        max_words: MaxWordsOption = None,
         train: Annotated[
             Path | None, Option(metavar="GOLD", help="Gold keywords for the method to learn from.")
         ] = None,
         model: Annotated[
             Path | None, Option(metavar="FILE", help="A model that `kwtweet train` saved.")
         ] = None,
-        language: LanguageOption = "",
-        spacy_model: SpacyOption = "",
-        seed: int = 0,
         *,
+        settings: Annotated[Settings, _SETTINGS],
         options: PostsReading,
     ) -> None:
         from evaluation.extractors.applying import extract_stream
+        from kwtweet.text.recognition import FALLBACK, describe, shares
 
-        language = Settings(top=top, language=language, seed=seed).language
-        extractor = create(method, max_words)
+        extractor = create(method, settings.max_words)
         reading = read_posts(file, options.ignoring("followers", "created_at"))
         gold = self.read_gold(train, ReadOptions()) if train else None
         posts = iter(reading)
         first = list(islice(posts, 1))  # an archive's language is known once it is open
-        like = Batch([], language or reading.layout.language or "", seed, spacy_model)
+        languages: Counter[str] = Counter()
+        is_live = not (file.is_file() or file.is_dir())
 
         total = failed = without_text = 0
         for post, found in extract_stream(
-            extractor, chain(first, posts), attrgetter("text"), like, top, gold, model
+            extractor,
+            chain(first, posts),
+            attrgetter("text"),
+            Batch([], settings.language, settings.seed, settings.spacy_model),
+            settings.top,
+            gold,
+            model,
+            usual=reading.layout.language or "",
+            declared=attrgetter("language"),
+            languages=languages,
+            is_live=is_live,
         ):
             total += 1
             without_text += not post.text.strip()
@@ -67,8 +70,12 @@ class Command(ExtractorCommand):
             else:
                 keywords = [{"keyword": keyword, "score": score} for keyword, score in found]
                 self.say_json({"id": post.id, "keywords": keywords})
+            if is_live:
+                self.stdout.flush()
 
         self.note_rejected(reading.rejected)
+        if not settings.language and set(languages) != {FALLBACK}:
+            self.note(f"Language: {describe(shares(languages))}. --language overrides it.")
         if without_text:
             self.note(f"Posts without text, and so without keywords: {without_text:,}.")
         if failed == total:
