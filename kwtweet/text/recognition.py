@@ -16,19 +16,18 @@ import regex
 from kwtweet.text.candidates import word_runs
 from kwtweet.text.frequencies import zipf_values
 from kwtweet.text.languages import LANGUAGES, known_code, language_code
-from kwtweet.text.tokens import has_unspaced
 
 FALLBACK = "en"  # for a set that gives no sign of its language
 _CHARACTERS = 300  # of a text, that are looked at
 _DOUBTFUL, _SURE, _CERTAIN = 0.15, 0.7, 0.95  # the identifier's probabilities
-_UNLISTED, _RARE, _TYPICAL = 2.0, 4.0, 4.5  # Zipf values
+_UNLISTED, _USUAL, _RARE, _TYPICAL = 2.0, 3.5, 4.0, 4.5  # Zipf values
 _LEAD, _LEAD_A_WORD = 2.5, 0.4  # in Zipf values summed over the words
-_COMMON, _ENGLISH_SHARE = 5.3, 0.15  # this share of common English words settles a post
 _CONFUSED_WITH = {"id": "ms", "ms": "id", "ar": "fa", "da": "no", "no": "da"}
 
 _NOT_PROSE = re.compile(
     r"https?://[!-~]*|[@＠&][\w.@;]+|(?<![!-~])[!-~]*\.[a-z]+/[!-~]*|\bRT\b|[#_\d]", re.A
 )
+_NOT_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 _KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{Han}")
 
 
@@ -177,16 +176,20 @@ def _guess(text: str) -> _Guess:
 
 
 def _is_plainly_english(text: str) -> bool:
-    words = text.lower().split()
-    is_common = len(_common_english().intersection(words)) > 1 + _ENGLISH_SHARE * len(words)
-    return is_common and (text.isascii() or not has_unspaced(text))
+    """At least three English words, and three for each other word."""
+    if not text.isascii() and _NOT_LATIN.search(text):
+        return False
+    listed, short = _english_words()
+    words = set(filter(str.isalpha, text.lower().split())) - short
+    others = len(words - listed)
+    return len(words) - others >= 3 * max(others, 1)
 
 
 @cache
-def _common_english() -> frozenset[str]:
-    """Words of one or two letters are left out, as so many languages share them."""
-    common = (word for word, zipf in zipf_values("en").items() if zipf > _COMMON and len(word) > 2)
-    return frozenset([*common, "i", "is", "it", "my", "of", "to"])
+def _english_words() -> tuple[set[str], set[str]]:
+    """The usual ones, and those of one or two letters, which too many languages share."""
+    listed = {word for word, zipf in zipf_values("en").items() if zipf > _USUAL}
+    return listed, {word for word in listed if len(word) <= 2}
 
 
 @cache

@@ -1,8 +1,7 @@
 """Coarse parts of speech, and the kinds of token that only posts have."""
 
+import re
 from enum import IntEnum
-
-import regex
 
 from evaluation.extractors.lexicon import lexicon, penn_tag
 
@@ -55,9 +54,9 @@ _PENN_GROUPS = {
     Tag.CONJUNCTION: "CC",
 }
 _FROM_PENN = {penn: tag for tag, group in _PENN_GROUPS.items() for penn in group.split()}
-_NUMBER = regex.compile(r"\$?\d[\d.,:/\-]*(?:st|nd|rd|th|[ap]m|[km]|bn)?")
-_EXCLAIMED = regex.compile(r"(\p{Ll})\1\1|^(?:[hj][aei]+){2,}h?$")  # sooo, hahaha, jajaja
-_CONTRACTION = regex.compile(r"'(?:s|t|d|m|ll|re|ve)$")
+_NUMBER = re.compile(r"\$?\d[\d.,:/\-]*(?:st|nd|rd|th|[ap]m|[km]|bn)?")
+_EXCLAIMED = re.compile(r"([a-zà-öø-ɏͰ-ԯ])\1\1|^(?:[hj][aei]+){2,}h?$")  # sooo, hahaha, jajaja
+_CONTRACTION = re.compile(r"'(?:s|t|d|m|ll|re|ve)$")
 
 
 def tag_by_shape(form: str) -> Tag:
