@@ -21,8 +21,12 @@ class Post(models.Model):
     followers = models.PositiveBigIntegerField(null=True)
     created_at = models.DateTimeField(null=True)
     language = models.CharField(max_length=20, blank=True)
+    text_language = models.CharField(max_length=8, blank=True, help_text="Once it is recognised.")
     is_repost = models.BooleanField(default=False)
+    repost_of = models.CharField(max_length=500, blank=True, help_text="The original's id.")
+    original_author = models.CharField(max_length=300, blank=True, help_text="If not in the text.")
     network = models.CharField(max_length=300, blank=True, help_text="Where it can be hydrated.")
+    fingerprint = models.CharField(max_length=32, blank=True, help_text="Of the text in a release.")
     text_removed_at = models.DateTimeField(null=True)
 
     status = models.CharField(max_length=10, choices=Status, default=Status.POOL)
@@ -47,6 +51,50 @@ class Post(models.Model):
 
     def __str__(self) -> str:
         return self.external_id
+
+
+class Import(models.Model):
+    """The posts that one import brought, so that it can be taken back."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="imports")
+    name = models.CharField(max_length=200)
+    added = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    undone_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ImportBatch(models.Model):
+    """Primary keys of posts. A row for each post would slow an import down by a quarter."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="batches")
+    after = models.BigIntegerField(help_text="It added the project's posts from after this key…")
+    last = models.BigIntegerField(help_text="…up to this one.")
+    repeated = models.JSONField(help_text="Its posts that were there already.")
+
+    def __str__(self) -> str:
+        return f"Part of {self.source}"
+
+
+class Removal(models.Model):
+    """What one removal of texts did, and what it could not do."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="removals")
+    report = models.JSONField(help_text="Holds posts by id, never their text.")
+    authors = models.JSONField(help_text="Of the texts, in lower case.")
+    openings = models.JSONField(help_text="Hashes by which later reposts are known.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"Removal {self.pk}"
 
 
 class StoredFile(models.Model):
@@ -116,9 +164,11 @@ class Lookup(models.Model):
         DELETED = "deleted"
         PROTECTED = "protected"
         UNAVAILABLE = "unavailable", "Deleted or hidden"  # the network does not say which
+        CHANGED = "changed", "Not the text that was annotated"
 
     post = models.OneToOneField(Post, models.CASCADE, primary_key=True, related_name="lookup")
     outcome = models.CharField(max_length=12, choices=Outcome)
+    had_text = models.BooleanField(default=False, help_text="Then it goes if the post is gone.")
     checked_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

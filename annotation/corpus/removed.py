@@ -1,0 +1,70 @@
+"""What is known of removed texts, so that no import brings them back."""
+
+import hashlib
+import re
+from dataclasses import replace
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Max
+
+from annotation.corpus.models import Post, Removal
+from annotation.corpus.quoting import LONG, without_copies, words
+from annotation.projects.models import Project
+
+_REPOST = re.compile(r"RT @(\w+):\s*")
+_OPENING = 12  # words: a repost that X has clipped still has these
+
+
+class RemovedTexts:
+    """Knows a removed text when it comes again under another id, as reposts do."""
+
+    def __init__(self, project: Project) -> None:
+        rows = list(Removal.objects.filter(project=project.pk).values_list("authors", "openings"))
+        self.project = project
+        self.authors = {author for authors, _ in rows for author in authors}
+        self.openings = {each for _, openings in rows for each in openings}
+
+    def holds(self, post: Any) -> bool:
+        author, text = original_of(post)
+        is_theirs = author in self.authors or (post.is_repost and "" in self.authors)
+        return is_theirs and opening(text) in self.openings
+
+    def cleaned(self, records: list[Any]) -> list[Any]:
+        """Answers or gold, with a stand-in for each keyword that repeats a removed text."""
+        if not (records and hasattr(records[0], "keywords") and self._ids):
+            return records
+        return [
+            replace(each, keywords=without_copies(each.keywords, each.post.text))
+            if each.post.id in self._ids or self.holds(each.post)
+            else each
+            for each in records
+        ]
+
+    @cached_property
+    def _ids(self) -> set[str]:
+        removed = Post.objects.filter(project=self.project.pk).exclude(text_removed_at=None)
+        return set(removed.values_list("external_id", flat=True))
+
+
+def original_of(post: Any) -> tuple[str, str]:
+    """Who wrote a post's text, in lower case, and that text without its "RT @name:"."""
+    if found := _REPOST.match(post.text):
+        return found[1].lower(), post.text[found.end() :]
+    return (post.original_author if post.is_repost else post.author).lower(), post.text
+
+
+def opening(text: str) -> str:
+    """A hash of the first words. Empty for a text so short that anyone might write it again."""
+    if len(written := words(text)) < LONG:
+        return ""
+    return hashlib.sha256(" ".join(written[:_OPENING]).encode()).hexdigest()[:12]
+
+
+def last_unchecked_removal(project: Project) -> datetime | None:
+    """When a text was last removed by a version that did not look for its copies."""
+    removed = project.posts.all()
+    if first := project.removals.defer("report", "openings").last():
+        removed = removed.filter(text_removed_at__lt=first.created_at)
+    return removed.aggregate(last=Max("text_removed_at"))["last"]
