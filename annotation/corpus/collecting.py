@@ -11,10 +11,12 @@ from annotation.corpus import jobs
 from annotation.corpus.collectors import NETWORKS, as_documented, connected, network_named
 from annotation.corpus.collectors.base import Network, Page, Search
 from annotation.corpus.collectors.http import NetworkError
+from annotation.corpus.languages import recognise_soon
 from annotation.corpus.models import Collection, Post
 from annotation.corpus.progress import Meter, Progress
 from annotation.corpus.storing import post_keys, store_posts
 from annotation.projects.locking import locked
+from annotation.projects.log import record
 from annotation.projects.models import Project
 from kwtweet.errors import InputError, NotFound, unknown
 from kwtweet.jobs.control import start
@@ -86,7 +88,7 @@ def start_collection(project: Project, collection: Collection, user: Model | Non
 
 
 def collection_job(job: Job, collection: int) -> None:
-    collect(job.project.collections.get(pk=collection), job.report)
+    collect(job.project.collections.get(pk=collection), job.report, is_job=True)
 
 
 def unfinished_like(project: Project, plan: Collection) -> Collection | None:
@@ -96,9 +98,9 @@ def unfinished_like(project: Project, plan: Collection) -> Collection | None:
     return next((each for each in begun if each.terms == plan.terms), None)
 
 
-def collect(collection: Collection, report: Progress) -> None:
+def collect(collection: Collection, report: Progress, is_job: bool = False) -> None:
     """Terms take turns, so that the first does not use up the maximum."""
-    meter, empty_pages = Meter(report, collection.maximum), 0
+    meter, empty_pages = Meter(report, collection.maximum, is_job), 0
     with connected(collection.network, meter.wait) as network:
         while _room(collection, network) and (terms := _open_terms(collection)):
             share = math.ceil(_room(collection, network) / len(terms))
@@ -116,6 +118,8 @@ def collect(collection: Collection, report: Progress) -> None:
         raise NotFound(problems)
     collection.is_finished = True
     collection.save()
+    record(collection.project, "corpus:collect", name=str(collection)[:200], count=collection.found)
+    recognise_soon(collection.project, collection.imported)
 
 
 def _room(collection: Collection, network: Network) -> int:
@@ -124,7 +128,8 @@ def _room(collection: Collection, network: Network) -> int:
 
 def _open_terms(collection: Collection) -> list[str]:
     terms = (term for term in collection.terms if term not in collection.problems)
-    return [term for term in terms if collection.cursors.get(term, "") is not None]
+    unfinished = [term for term in terms if collection.cursors.get(term, "") is not None]
+    return sorted(unfinished, key=collection.cursors.__contains__)  # first those not yet begun
 
 
 def _next_page(collection: Collection, network: Network, term: str, share: int) -> int:

@@ -4,13 +4,19 @@ from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from time import sleep
 
+from kwtweet.jobs.control import Postponed
+
+LONG_WAIT = 20  # seconds
+
 # As Job.report: what is done, the total or 0, and a note. It raises if the work should stop.
 Progress = Callable[[int, int, str], None]
 
 
 class Meter:
-    def __init__(self, report: Progress, total: int) -> None:
-        self.report, self.total, self.done = report, total, 0
+    """In a job, a long wait gives up the worker. The work must go on from what it has stored."""
+
+    def __init__(self, report: Progress, total: int, is_job: bool = False) -> None:
+        self.report, self.total, self.is_job, self.done = report, total, is_job, 0
 
     def reach(self, done: int) -> None:
         self.done = done
@@ -18,7 +24,10 @@ class Meter:
 
     def wait(self, seconds: float, why: str) -> None:
         """In short naps, so that Cancel is felt."""
-        note = f"{why}; going on at {datetime.now(UTC) + timedelta(seconds=seconds):%H:%M:%S} UTC"
+        end = datetime.now(UTC) + timedelta(seconds=seconds)
+        note = why and f"{why}; going on at {end:%H:%M:%S} UTC"
+        if self.is_job and seconds > LONG_WAIT:
+            raise Postponed(seconds, note)
         while seconds > 0:
             self.report(self.done, self.total, note)
             sleep(min(seconds, 2))

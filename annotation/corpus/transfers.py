@@ -95,7 +95,7 @@ def import_job(
 def export(member: Member, table: Table, kind: str, **selection: Any) -> FileResponse | Job:
     """The file itself or, if that would take long, the job that writes it."""
     rows, kind = table.select(member.project, **selection), TableFormat(kind)
-    if rows.count() <= _QUICK_ROWS[kind]:
+    if rows.count() <= _QUICK_ROWS.get(kind, -1):
         return _download(_written(rows, kind), _export_name(member.project, table.name, kind))
     call = table.export_job(what=table.name, kind=kind, selection=selection)
     title = f"Export {table.name} as {kind}"

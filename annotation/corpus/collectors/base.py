@@ -31,10 +31,9 @@ class Search:
     until: datetime | None = None  # the first moment that is left out
 
     def covers(self, moment: datetime | None) -> bool:
-        return not moment or not (self.ends_before(moment) or self.starts_after(moment))
-
-    def ends_before(self, moment: datetime) -> bool:
-        return self.until is not None and self.until <= moment
+        if moment is None:
+            return True
+        return not self.starts_after(moment) and (self.until is None or moment < self.until)
 
     def starts_after(self, moment: datetime) -> bool:
         return self.since is not None and self.since > moment

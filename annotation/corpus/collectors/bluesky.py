@@ -11,9 +11,11 @@ from annotation.corpus.collectors.base import Answers, Network, Page, Search, ti
 from annotation.corpus.collectors.http import Http, Reply, Wait
 from annotation.corpus.readers import bluesky, ids
 from annotation.corpus.readers.rows import dig
+from kwtweet.batching import batches
 from kwtweet.errors import InputError, NotFound
 
 _LOGIN = "KWTWEET_BLUESKY_HANDLE and KWTWEET_BLUESKY_APP_PASSWORD"
+_PROFILES_AT_ONCE = 25
 
 
 class Bluesky(Network):
@@ -30,6 +32,7 @@ class Bluesky(Network):
         self.handle, self.password = handle.removeprefix("@"), password
         self.http = Http(self.label, wait, [password])
         self.session = ""
+        self.followers: dict[str, int | None] = {}
 
     def clean_term(self, by: str, term: str) -> str:
         if by != base.ACCOUNT and not (self.handle and self.password):
@@ -49,6 +52,7 @@ class Bluesky(Network):
         query |= {"until": timestamp(search.until)} if search.until else {}
         body = self.http.body(self._search(query), dict, f"Check {_LOGIN}.")
         posts = body["posts"]
+        self._add_followers(posts)
         return Page(self.records(posts, bluesky.from_post), len(posts), body.get("cursor") or None)
 
     def look_up(self, ids: Sequence[str]) -> Answers:
@@ -57,9 +61,12 @@ class Bluesky(Network):
             return {}
         reply = self._public("app.bsky.feed.getPosts", {"uris": list(set(uris.values()))})
         sent = self.http.body(reply, dict)["posts"]
+        self._add_followers(sent)
         found = {post.id: post for post in self.records(sent, bluesky.from_post)}
         there = {post["uri"] for post in sent}
+        hidden = {post["uri"] for post in sent if bluesky.is_hidden(post.get("author"))}
         answers: Answers = {each: base.UNAVAILABLE for each in uris if uris[each] not in there}
+        answers |= {each: base.PROTECTED for each in uris if uris[each] in hidden}
         return answers | {
             each: replace(found[uri], id=each) for each, uri in uris.items() if uri in found
         }
@@ -75,7 +82,20 @@ class Bluesky(Network):
             last = dig(feed[-1], "reason", "indexedAt") or dig(feed[-1], "post", "indexedAt")
             if search.starts_after(datetime.fromisoformat(last)):
                 cursor = None
+        self._add_followers([item["post"] for item in feed])
         return Page(self.records(feed, bluesky.from_feed_item), len(feed), cursor)
+
+    def _add_followers(self, posts: list[Any]) -> None:
+        """A post's author comes without a follower count, which only their profile has."""
+        authors = [post["author"] for post in posts if dig(post, "author", "did")]
+        unknown = {author["did"] for author in authors} - self.followers.keys()
+        for batch in batches(sorted(unknown), _PROFILES_AT_ONCE):
+            reply = self._public("app.bsky.actor.getProfiles", {"actors": batch})
+            profiles = dig(reply.body, "profiles") or []
+            self.followers |= dict.fromkeys(batch)
+            self.followers |= {each["did"]: each.get("followersCount") for each in profiles}
+        for author in authors:
+            author["followersCount"] = self.followers[author["did"]]
 
     def _with_did(self, uri: str) -> str | None:
         """An id that was taken from a link names its author by handle."""

@@ -1,5 +1,6 @@
 """Requests to a network that wait out rate limits and passing faults."""
 
+import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 Wait = Callable[[float, str], None]
 
 TIMEOUT = 30.0
-PAUSES = (1, 5, 20, 60)  # after each failed try
+PAUSES = (1, 5, 10, 20)  # after each failed try
 MAX_RATE_WAITS = 10
 MAX_RATE_WAIT = 3600
 MAX_REPLY = 20 * MB
@@ -47,10 +48,16 @@ class Http:
         self.wait = wait
         self.secrets = [secret for secret in secrets if secret]
         self.client: httpx.Client | None = None
+        self.answered_at = -math.inf
 
     def close(self) -> None:
         if self.client:
             self.client.close()
+
+    def pace(self, seconds: float) -> None:
+        """Let this long pass since the last reply."""
+        if self.wait and (early := self.answered_at + seconds - time.monotonic()) > 0:
+            self.wait(early, "")
 
     def request(self, url: str, token: str = "", method: str = "GET", **options: Any) -> Reply:
         """Any reply that trying again would not change."""
@@ -72,6 +79,8 @@ class Http:
             else:
                 if reply.status == 429 and "usage-capped" not in str(dig(reply.body, "type")):
                     fault, pause = f"{self.label}'s rate limit is reached", _until_reset(reply)
+                    if _has_requests_left(reply):
+                        pause = next(pauses, pause)
                     if next(rate_waits, None) is None or pause > MAX_RATE_WAIT:
                         pause = None
                 elif reply.status >= 500:
@@ -116,11 +125,16 @@ class Http:
                     raise NetworkError(f"{self.label} sent more than {MAX_REPLY // MB} MB at once.")
                 if time.monotonic() > deadline:
                     raise TimeoutError
-        body = None
+        body, self.answered_at = None, time.monotonic()
         with suppress(orjson.JSONDecodeError):
             body = orjson.loads(content)
         next_link = dig(response.links, "next", "url") or ""
         return Reply(response.status_code, body, response.headers, next_link)
+
+
+def _has_requests_left(reply: Reply) -> bool:
+    """Then it was X's limit on one second, though the reset that it names is the quarter hour's."""
+    return reply.headers.get("x-rate-limit-remaining", "0") != "0"
 
 
 def _until_reset(reply: Reply) -> float:

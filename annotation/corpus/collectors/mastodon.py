@@ -1,7 +1,7 @@
 """The API of one Mastodon server."""
 
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from urllib.parse import parse_qs, quote, urlsplit
 
@@ -16,13 +16,14 @@ from kwtweet.errors import InputError, NotFound
 
 _ADVICE = "If it needs a login, set KWTWEET_MASTODON_URL to it and KWTWEET_MASTODON_TOKEN."
 _SEQUENCE_BITS = 16  # an id is the time in milliseconds, followed by these
+_DELIVERY = timedelta(hours=1)  # how long after its date a post may arrive, and get its id
 
 
 class Mastodon(Network):
     label = "Mastodon"
     account_pattern = r"[\w.-]+(?:@[\w.:-]+)?"
     page_sizes = range(1, 41)
-    lookup_size = 1
+    lookup_size = 20
 
     def __init__(self, server: str, own_url: str, own_token: str, wait: Wait | None) -> None:
         """Only the server in the settings is trusted with the token, or to be private."""
@@ -37,6 +38,7 @@ class Mastodon(Network):
         self.name = f"{ids.MASTODON}:{self.host}"
         self.http = Http(self.host, wait, [self.token])
         self.pinned: dict[str, Any] = {}
+        self.takes_many_ids = True
 
     def clean_term(self, by: str, term: str) -> str:
         if by == base.QUERY:
@@ -52,25 +54,35 @@ class Mastodon(Network):
         posts = self.records(statuses, mastodon.from_status)
         # Only the id is taken from the link, which could point anywhere.
         older_than = parse_qs(reply.next_link.partition("?")[2]).get("max_id", [""])[0]
-        if older_than and posts and (oldest := posts[-1].created_at):
-            if search.starts_after(oldest):
-                older_than = ""
-            elif search.until and search.ends_before(oldest) and _id_tells_time(posts[-1]):
-                older_than = str(min(_id_at(search.until), int(posts[-1].id)))
+        if older_than and posts:
+            older_than = _next_id(search, posts, older_than)
         return Page(posts, len(statuses), f"{path} {older_than}" if older_than else None)
 
     def look_up(self, ids: Sequence[str]) -> Answers:
+        ids = list(filter(str.isalnum, ids))
+        statuses = self._many(ids) if len(ids) > 1 and self.takes_many_ids else {}
         answers: Answers = {}
-        for post_id in filter(str.isalnum, ids):
-            reply = self._get(f"statuses/{post_id}", {})
-            if reply.status in (404, 410) and dig(reply.body, "error"):
+        for post_id in ids:
+            # The list also leaves out accounts that the server limits, so absence proves nothing.
+            if (status := statuses.get(post_id) or self._one(post_id)) is None:
                 answers[post_id] = base.UNAVAILABLE  # deleted, or for followers only
-                continue
-            status = self.http.body(reply, dict, _ADVICE)
-            if status.get("visibility") in ("private", "direct"):
+            elif status.get("visibility") in ("private", "direct"):
                 answers[post_id] = base.PROTECTED
-            answers |= {post.id: post for post in self.records([status], mastodon.from_status)}
+            else:
+                answers |= {post.id: post for post in self.records([status], mastodon.from_status)}
         return answers
+
+    def _many(self, ids: list[str]) -> dict[str, Any]:
+        """Servers older than Mastodon 4.3, and others with its API, cannot do this."""
+        reply = self._get("statuses", {"id[]": ids})
+        self.takes_many_ids = reply.status == 200 and isinstance(reply.body, list)
+        return {status["id"]: status for status in reply.body} if self.takes_many_ids else {}
+
+    def _one(self, post_id: str) -> dict[str, Any] | None:
+        reply = self._get(f"statuses/{post_id}", {})
+        if reply.status in (404, 410) and dig(reply.body, "error"):
+            return None
+        return self.http.body(reply, dict, _ADVICE)
 
     def _path(self, search: Search) -> str:
         if search.by == base.HASHTAG:
@@ -91,6 +103,18 @@ class Mastodon(Network):
             self.http.open_client(trust_env=False)  # a proxy would resolve the name anew
         url = f"{self.url}/api/v1/{path}"
         return self.http.request(url, self.token, params=query, **self.pinned)
+
+
+def _next_id(search: Search, posts: list[PostRecord], older_than: str) -> str:
+    """Where to go on, or nothing. A timeline is in the order of ids, and any date can be false."""
+    if older_than.isdecimal() and 2 * sum(map(_id_tells_time, posts)) > len(posts):
+        if search.since and int(older_than) < _id_at(search.since):
+            return ""
+        if search.until:
+            return str(min(int(older_than), _id_at(search.until + _DELIVERY)))
+        return older_than
+    too_old = [post for post in posts if post.created_at and search.starts_after(post.created_at)]
+    return "" if len(too_old) == len(posts) > 1 else older_than
 
 
 def _id_at(moment: datetime) -> int:

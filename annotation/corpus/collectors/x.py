@@ -12,13 +12,16 @@ from annotation.corpus.readers.rows import dig
 from kwtweet.errors import InputError, NotFound
 
 _FIELDS = {
-    "tweet.fields": "author_id,created_at,lang,note_tweet,referenced_tweets",
+    "post.fields": "created_at,lang,note_post",
     "user.fields": "protected,public_metrics",
-    "expansions": "author_id,referenced_tweets.id",
+    "expansions": "author_id,referenced_posts",
 }
 _PROBLEMS = {"resource-not-found": base.DELETED, "not-authorized-for-resource": base.PROTECTED}
 _RECENT = timedelta(days=7) - timedelta(minutes=30)
 _MAX_ID = 2**63 - 1
+_ARCHIVE = "tweets/search/all"
+_FIRST_POST = datetime(2006, 3, 21, tzinfo=UTC)
+_FIRST_IN_TIMELINES = datetime(2010, 11, 6, tzinfo=UTC)
 
 
 class X(Network):
@@ -42,7 +45,12 @@ class X(Network):
         query: dict[str, Any] = _FIELDS | {"max_results": self.page_size(size)}
         if search.by != base.ACCOUNT:
             query["query"] = f"#{search.term}" if search.by == base.HASHTAG else search.term
-        if search.since:
+            query["query"] = x.with_x_languages(query["query"])
+        if path == _ARCHIVE:
+            self.http.pace(1)
+            # Without a start, it would search only the 30 days before the end.
+            query["start_time"] = timestamp(max(search.since or _FIRST_POST, _FIRST_POST))
+        elif search.since and search.since > _FIRST_IN_TIMELINES:
             query["start_time"] = timestamp(search.since)
         if search.until and search.until < datetime.now(UTC) - timedelta(seconds=30):
             query["end_time"] = timestamp(search.until)
@@ -63,9 +71,9 @@ class X(Network):
         answers: Answers = {}
         for error in body.get("errors", []):
             reason = _PROBLEMS.get(str(error.get("type")).rpartition("/")[2])
-            # Others are about an author or a quoted post, not one that was asked for.
-            if reason and error.get("parameter") == "ids":
-                answers[error.get("resource_id") or error["value"]] = reason
+            post_id = error.get("resource_id") or error.get("value")
+            if reason and post_id in valid and not _is_about_another(error):
+                answers[post_id] = reason
         tweets = x.with_includes(body)
         answers |= {
             each["id"]: base.PROTECTED for each in tweets if dig(each, "author", "protected")
@@ -74,9 +82,9 @@ class X(Network):
 
     def _path(self, search: Search) -> str:
         if search.by != base.ACCOUNT:
-            start = search.since or search.until
+            start = search.since or (search.until and _FIRST_POST)
             is_recent = start is None or start > datetime.now(UTC) - _RECENT
-            return "tweets/search/recent" if is_recent else "tweets/search/all"
+            return "tweets/search/recent" if is_recent else _ARCHIVE
         body = self._get(f"users/by/username/{search.term}", {})
         if not (user := dig(body, "data", "id")):
             raise NotFound(f"X has no account @{search.term}: {_first_problem(body)}")
@@ -90,6 +98,11 @@ class X(Network):
             )
         advice = "Check KWTWEET_X_BEARER_TOKEN, and what its plan allows."
         return self.http.body(reply, dict, advice)
+
+
+def _is_about_another(error: dict[str, Any]) -> bool:
+    """About an author or a quoted post. An error need not name its parameter."""
+    return error.get("resource_type") == "user" or "referenced" in str(error.get("parameter"))
 
 
 def _first_problem(body: dict[str, Any]) -> str:

@@ -13,10 +13,18 @@ _EVERYONE = {"https://www.w3.org/ns/activitystreams#Public", "as:Public", "Publi
 _PARAGRAPH = re.compile(r"</(?:p|blockquote|pre|h[1-6]|[uo]l)>\s*")
 _LINE = re.compile(r"(?:<br\s*/?>|</li>)\n?")
 _TAG = re.compile(r"<[^<>]*>")
+# "RE:" and a link, which the server adds to a quote for apps that cannot show one.
+_QUOTE = re.compile(r'(?s)<(p|span) class="quote-inline">.{0,2000}?</a>(?:</span>)??</\1>')
 
 
 def plain_text(content: str) -> str:
     return html.unescape(_TAG.sub("", _LINE.sub("\n", _PARAGRAPH.sub("\n\n", content))))
+
+
+def _text(warning: str | None, content: str) -> str:
+    """A content warning comes first, as it does on Mastodon."""
+    text = plain_text(_QUOTE.sub("", content)).strip()
+    return f"{warning.strip()}\n\n{text}" if warning else text
 
 
 def from_status(status: dict[str, Any]) -> Row:
@@ -25,13 +33,15 @@ def from_status(status: dict[str, Any]) -> Row:
         return NOT_PUBLIC
     return {
         "id": status["id"],
-        "text": plain_text(shown["content"]),
+        "text": _text(shown.get("spoiler_text"), shown["content"]),
         "is_plain": True,
         "author": status["account"]["acct"],
         "followers": status["account"].get("followers_count"),
         "created_at": status.get("created_at"),
         "language": shown.get("language"),
         "is_repost": shown is not status,
+        "repost_of": dig(status, "reblog", "id"),
+        "original_author": dig(status, "reblog", "account", "acct"),
         "network": _network(status),
     }
 
@@ -55,7 +65,7 @@ def from_activity(activity: dict[str, Any]) -> Row:
     post_id, network = in_link(note["id"]) or (note["id"], "")
     return {
         "id": post_id,
-        "text": plain_text(note["content"]),
+        "text": _text(plain_text(note.get("summary") or ""), note["content"]),
         "is_plain": True,
         "author": note.get("attributedTo") or activity["actor"],
         "created_at": note.get("published"),

@@ -8,7 +8,22 @@ from annotation.corpus.readers.rows import NOT_PUBLIC, Row, dig
 
 Tweet = dict[str, Any]
 
-_REPOST = re.compile(r"RT @(\w+): ")
+_REPOST = re.compile(r"RT @\w+: ")
+_LANGUAGES = {"id": ["in"], "he": ["iw"], "zh": ["zh-CN", "zh-TW"]}
+_LANGUAGE_OPERATOR = re.compile(rf'"[^"]*"|(?<![^\s(])(-?)lang:({"|".join(_LANGUAGES)})(?![\w-])')
+
+
+def with_x_languages(query: str) -> str:
+    """X knows Indonesian, Hebrew and Chinese only by codes of its own."""
+
+    def respelled(found: re.Match[str]) -> str:
+        if not found[2]:
+            return found[0]  # a quoted phrase
+        operators = [f"{found[1]}lang:{code}" for code in _LANGUAGES[found[2]]]
+        either = (" " if found[1] else " OR ").join(operators)
+        return f"({either})" if len(operators) > 1 else either
+
+    return _LANGUAGE_OPERATOR.sub(respelled, query)
 
 
 def from_v1(tweet: Tweet) -> Row:
@@ -16,19 +31,20 @@ def from_v1(tweet: Tweet) -> Row:
     post_id = tweet.get("id_str") or tweet["id"]
     if dig(user, "protected"):
         return _protected(post_id)
-    text = _v1_text(tweet)
-    if original:
-        text = _repost(text, dig(original, "user", "screen_name"), _v1_text(original))
-    return {
+    row = {
         "id": post_id,
-        "text": text,
+        "text": _v1_text(tweet),
         "author": dig(user, "screen_name"),
         "followers": dig(user, "followers_count"),
         "created_at": tweet.get("created_at"),
         "language": tweet.get("lang"),
-        "is_repost": bool(original),
+        "is_repost": False,
         "network": X,
     }
+    if not original:
+        return row
+    original_id = original.get("id_str") or original.get("id")
+    return _repost(row, original_id, dig(original, "user", "screen_name"), _v1_text(original))
 
 
 def _v1_text(tweet: Tweet) -> str:
@@ -59,20 +75,21 @@ def from_v2(tweet: Tweet) -> Row:
     author = tweet.get("author")
     if dig(author, "protected"):
         return _protected(tweet["id"])
-    text = _v2_text(tweet)
-    reposted = [each for each in _references(tweet) if each["type"] in ("retweeted", "reposted")]
-    if reposted and "text" in reposted[0]:
-        text = _repost(text, dig(reposted[0], "author", "username"), _v2_text(reposted[0]))
-    return {
+    row = {
         "id": tweet["id"],
-        "text": text,
+        "text": _v2_text(tweet),
         "author": dig(author, "username") or tweet.get("username"),
         "followers": dig(author, "public_metrics", "followers_count"),
         "created_at": tweet.get("created_at"),
         "language": tweet.get("lang"),
-        "is_repost": bool(reposted),
+        "is_repost": False,
         "network": X,
     }
+    for each in _references(tweet):
+        if each["type"] in ("retweeted", "reposted"):
+            text = _v2_text(each) if "text" in each else None
+            return _repost(row, each.get("id"), dig(each, "author", "username"), text)
+    return row
 
 
 def _references(tweet: Tweet) -> list[Tweet]:
@@ -129,8 +146,10 @@ def _protected(post_id: Any) -> Row:
     return NOT_PUBLIC | {"id": post_id, "network": X}
 
 
-def _repost(clipped: str, author: str | None, original: str) -> str:
+def _repost(row: Row, post_id: Any, author: str | None, original: str | None) -> Row:
     """X cuts a repost's own text short, so build it again from the original."""
-    if found := _REPOST.match(clipped):
-        return found[0] + original
-    return f"RT @{author}: {original}" if author else original
+    if original is not None:
+        found = _REPOST.match(row["text"])
+        row["text"] = (found[0] if found else f"RT @{author}: " if author else "") + original
+    row["is_repost"], row["repost_of"] = True, post_id
+    return row

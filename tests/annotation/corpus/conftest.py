@@ -2,6 +2,7 @@ import socket
 
 import pytest
 
+from annotation.corpus.collecting import plan_collection, start_collection
 from tests.annotation.corpus.networks import Networks
 
 
@@ -25,10 +26,21 @@ def networks(settings, monkeypatch, naps):
     monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
     monkeypatch.setenv("no_proxy", "*")
     server = Networks()
+    server.naps = naps
     for name, value in server.settings.items():
         setattr(settings, name, value)
     yield server
     server.stop()
+
+
+@pytest.fixture
+def collect(project, networks, run_jobs):
+    def run(network, by, *terms, **options):
+        collection = start_collection(project, plan_collection(network, by, terms, **options), None)
+        run_jobs()
+        return project.collections.get(pk=collection.pk)
+
+    return run
 
 
 @pytest.fixture

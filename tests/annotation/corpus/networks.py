@@ -11,7 +11,11 @@ from urllib.parse import parse_qs, unquote, urlsplit
 TOKEN, PASSWORD = "x-secret-token", "bsky-secret-password"
 NEWEST = datetime(2024, 5, 31, 12, tzinfo=UTC)
 DID = "did:plc:harbour"
-PROBLEMS = "https://api.twitter.com/2/problems"
+PROBLEMS = "https://api.x.com/2/problems"
+X_FIELDS = {
+    "post.fields": {"created_at", "lang", "note_post"},
+    "expansions": {"author_id", "referenced_posts"},
+}
 
 
 @dataclass
@@ -19,6 +23,10 @@ class Item:
     text: str
     created_at: datetime
     state: str = "public"  # or deleted, or protected
+    claimed_at: datetime | None = None  # the date that its author's app gave it
+    is_limited: bool = False  # Mastodon gives it only when asked for it alone
+    author_labels: tuple = ()
+    repost_of: "Item | None" = None
 
     @property
     def id(self):
@@ -30,7 +38,7 @@ class Item:
 
     @property
     def stamp(self):
-        return f"{self.created_at:%Y-%m-%dT%H:%M:%S}.000Z"
+        return f"{self.claimed_at or self.created_at:%Y-%m-%dT%H:%M:%S}.000Z"
 
 
 class Networks:
@@ -45,6 +53,9 @@ class Networks:
             texts = [f"Ferry {number} leaves #harbour" for number in range(texts)]
         self.items = [Item(text, NEWEST - timedelta(hours=n)) for n, text in enumerate(texts)]
         self.faults, self.requests, self.sessions = [], [], 0
+        self.naps = []  # seconds that count as having passed
+        self.archive_searched_at = -1
+        self.mastodon_version = (4, 5)
         self.server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self.server.networks = self
         self.host = f"127.0.0.1:{self.server.server_port}"
@@ -92,14 +103,27 @@ class Networks:
         )
 
     def _x(self, path, query):
-        def page(items):
-            tweets = [
-                {"id": item.id, "text": item.text, "created_at": item.stamp, "author_id": "7"}
-                for item in items
-            ]
-            user = {"id": "7", "username": "harbour", "public_metrics": {"followers_count": 12}}
-            return {"data": tweets, "includes": {"users": [user]}} if tweets else {}
+        def post(item):
+            fields = {"id": item.id, "text": item.text[:280], "created_at": item.stamp}
+            if len(item.text) > 280:
+                fields["note_post"] = {"text": item.text}
+            if original := item.repost_of:
+                fields["text"] = f"RT @harbour: {original.text}"[:139] + "…"
+                fields["referenced_posts"] = [{"type": "retweeted", "id": original.id}]
+            return fields | {"author_id": "7"}
 
+        def page(items):
+            user = {"id": "7", "username": "harbour", "public_metrics": {"followers_count": 12}}
+            originals = [post(item.repost_of) for item in items if item.repost_of]
+            includes = {"users": [user], "posts": originals}
+            return {"data": list(map(post, items)), "includes": includes} if items else {}
+
+        if "tweet.fields" in query or any(
+            not known.issuperset(query[name].split(","))
+            for name, known in X_FIELDS.items()
+            if name in query
+        ):
+            return 400, {"errors": [{"message": "A field is not one of those in the OpenAPI file"}]}
         if path.startswith("users/by/username/"):
             if path.endswith("/harbour"):
                 return 200, {"data": {"id": "7", "username": "harbour"}}
@@ -110,29 +134,49 @@ class Networks:
                 return 400, {"errors": [{"message": "Too many ids"}]}
             kinds = {"deleted": "resource-not-found", "protected": "not-authorized-for-resource"}
             errors = [
-                {"parameter": "ids", "resource_id": each, "type": f"{PROBLEMS}/{kinds[item.state]}"}
+                {"resource_id": each, "type": f"{PROBLEMS}/{kinds[item.state]}"}
                 for each, item in asked.items()
                 if item.state != "public"
             ]
-            return 200, page(i for i in asked.values() if i.state == "public") | {"errors": errors}
+            return 200, page([i for i in asked.values() if i.state == "public"]) | {
+                "errors": errors
+            }
         size, start = int(query["max_results"]), int(query.get("pagination_token", 0))
         if not 10 <= size <= 100:
             return 400, {"errors": [{"message": "max_results is not between 10 and 100"}]}
-        items = self._matching(
-            query.get("query", ""), query.get("start_time", ""), query.get("end_time", "9")
-        )
+        since, until = query.get("start_time", ""), query.get("end_time", "9")
+        if path == "tweets/search/all":
+            now = time.monotonic() + sum(self.naps)
+            if now - self.archive_searched_at < 1:
+                limits = {"x-rate-limit-remaining": "298", "x-rate-limit-reset": in_seconds(900)}
+                return 429, {"title": "Too Many Requests"}, limits
+            self.archive_searched_at = now
+            end = datetime.now(UTC) if until == "9" else datetime.fromisoformat(until)
+            since = since or (end - timedelta(days=30)).isoformat()
+        items = self._matching(query.get("query", ""), since, until)
+        if "query" in query:
+            items = [item for item in items if not item.repost_of]
         more = {"next_token": str(start + size)} if start + size < len(items) else {}
         return 200, page(items[start : start + size]) | {"meta": more}
 
     def _bluesky(self, method, query, authorisation):
         def view(item):
+            labels = [{"src": DID, "val": label} for label in item.author_labels]
             return {
                 "uri": item.uri,
-                "author": {"did": DID, "handle": "harbour.example.org"},
+                "author": {"did": DID, "handle": "harbour.example.org", "labels": labels},
                 "record": {"text": item.text, "createdAt": item.stamp},
-                "indexedAt": item.stamp,
+                "indexedAt": item.created_at.isoformat(),
             }
 
+        def feed_item(item):
+            if not item.repost_of:
+                return {"post": view(item)}
+            reason = {"$type": "app.bsky.feed.defs#reasonRepost", "indexedAt": item.stamp}
+            return {"post": view(item.repost_of), "reason": reason}
+
+        if method == "getProfiles":
+            return 200, {"profiles": [{"did": query["actors"], "followersCount": 12}]}
         if method == "createSession":
             self.sessions += 1
             return 200, {"accessJwt": f"session-{self.sessions}"}
@@ -151,7 +195,7 @@ class Networks:
         items = self._matching(query.get("q", ""), query.get("since", ""), query.get("until", "9"))
         posts = [view(item) for item in items[start : start + size]]
         more = {"cursor": str(start + size)} if posts else {}
-        feed = [{"post": post} for post in posts]
+        feed = [feed_item(item) for item in items[start : start + size]]
         return 200, more | ({"posts": posts} if method == "searchPosts" else {"feed": feed})
 
     def _mastodon(self, path, query):
@@ -167,6 +211,13 @@ class Networks:
         not_found = 404, {"error": "Record not found"}
         if path == "accounts/lookup":
             return (200, {"id": "7"}) if query["acct"] == "harbour" else not_found
+        if path == "statuses":
+            if self.mastodon_version < (4, 3):
+                return 404, {"error": "Not Found"}
+            asked = [self._with_id(each) for each in query["id[]"].split("\n")]
+            if len(asked) > 20:
+                return 422, {"error": "Mastodon::ValidationError"}
+            return 200, [status(i) for i in asked if i.state == "public" and not i.is_limited]
         if path.startswith("statuses/"):
             item = self._with_id(path.removeprefix("statuses/"))
             return (200, status(item)) if item.state == "public" else not_found

@@ -11,6 +11,7 @@ from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.storing import store_posts
 from kwtweet.errors import InputError, KWTweetError
 from kwtweet.jobs import control
+from kwtweet.jobs.running import SILENCE, execute
 from tests.annotation.corpus.networks import PASSWORD, PROBLEMS, TOKEN, in_seconds
 
 SEARCHES = [
@@ -25,16 +26,6 @@ SEARCHES = [
 ]
 
 
-@pytest.fixture
-def collect(project, networks, run_jobs):
-    def run(network, by, *terms, **options):
-        collection = start_collection(project, plan_collection(network, by, terms, **options), None)
-        run_jobs()
-        return project.collections.get(pk=collection.pk)
-
-    return run
-
-
 @pytest.mark.parametrize("search", SEARCHES)
 def test_every_page_is_collected(collect, networks, project, search):
     collection = collect(*search)
@@ -45,6 +36,7 @@ def test_every_page_is_collected(collect, networks, project, search):
     ]
     assert {post.network.removesuffix(f":{networks.host}") for post in posts} == {search[0]}
     assert posts[0].author.startswith("harbour")
+    assert {post.followers for post in posts} == {12}
 
 
 @pytest.mark.parametrize("search", SEARCHES)
@@ -52,7 +44,7 @@ def test_both_days_of_a_range_count(collect, networks, search):
     collection = collect(*search, since=date(2024, 5, 25), until=date(2024, 5, 26))
     days = [post.created_at.day for post in collection.posts.all()]
     assert sorted(days) == [25] * 24 + [26] * 24
-    assert len(networks.requests) <= 4
+    assert len(networks.requests) <= 5
 
 
 def test_an_old_range_takes_the_full_archive(collect, networks):
@@ -94,12 +86,25 @@ def test_posts_already_here_are_found_but_not_changed(collect, networks, project
         ("mastodon", "X-RateLimit-Reset"),
     ],
 )
-def test_a_rate_limit_is_waited_out(collect, networks, naps, network, header):
+def test_a_rate_limit_holds_no_worker(project, networks, naps, network, header):
     reset = in_seconds(300)
     if network == "mastodon":
         reset = datetime.fromtimestamp(int(reset), UTC).isoformat()
     networks.faults = [None, (429, {"title": "Too Many Requests"}, {header: reset})]
-    assert collect(network, "hashtag", "harbour").found == 250
+    job = start_collection(project, plan_collection(network, "hashtag", ["harbour"]), None).job
+    execute(job.pk)
+    job.refresh_from_db()
+    assert (job.status, naps) == ("queued", [])
+    assert "rate limit is reached" in job.note
+    assert 280 < (job.seen_at + SILENCE - datetime.now(UTC)).total_seconds() < 302
+    execute(job.pk)
+    assert project.collections.get().found == 250
+
+
+def test_a_command_waits_a_rate_limit_out(networks, naps, command, project):
+    networks.faults = [None, (429, {}, {"x-rate-limit-reset": in_seconds(300)})]
+    command("posts", "collect", "--project", "harbour", "--network", "x", "--query", "ferry")
+    assert project.posts.count() == 250
     assert 280 < sum(naps) < 302
 
 
@@ -158,7 +163,7 @@ def test_an_unknown_account_does_not_stop_the_others(collect, search):
 
 
 def test_an_expired_bluesky_session_is_renewed(collect, networks):
-    networks.faults = [None, None, (400, {"error": "ExpiredToken"})]
+    networks.faults = [None, None, None, (400, {"error": "ExpiredToken"})]
     assert collect("bluesky", "query", "ferry").found == 250
     assert networks.sessions == 2
 
