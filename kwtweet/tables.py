@@ -1,4 +1,4 @@
-"""Write rows as CSV, JSON Lines or xlsx, so that no cell can run as a formula. No Django."""
+"""Write rows as CSV, JSON Lines, xlsx or Parquet, so that no cell runs as a formula. No Django."""
 
 import csv
 import io
@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
+from importlib.util import find_spec
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 import orjson
@@ -20,7 +23,7 @@ VERSION_COLUMN = "kwtweet_format"
 VERSION = 1
 
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
-_NOT_WRITTEN = ("tsv", "tab", "xls", "ods", "parquet", "gz", "zip")
+_NOT_WRITTEN = ("tsv", "tab", "xls", "ods", "gz", "zip")
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL = 32_767
 
@@ -29,6 +32,7 @@ class TableFormat(StrEnum):
     JSONL = "jsonl"
     CSV = "csv"
     XLSX = "xlsx"
+    PARQUET = "parquet"
 
     @property
     def content_type(self) -> str:
@@ -36,6 +40,7 @@ class TableFormat(StrEnum):
             "jsonl": "application/jsonl",
             "csv": "text/csv; charset=utf-8",
             "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+            "parquet": "application/vnd.apache.parquet",
         }[self]
 
     @classmethod
@@ -43,7 +48,9 @@ class TableFormat(StrEnum):
         """The format that a file's name asks for; JSON Lines if it names none."""
         suffix = path.suffix[1:].lower() if path else ""
         if suffix in _NOT_WRITTEN:
-            raise InputError(f"A .{suffix} file cannot be written. Name a .csv, .xlsx or .jsonl.")
+            raise InputError(
+                f"A .{suffix} file cannot be written. Name a .csv, .xlsx, .jsonl or .parquet."
+            )
         return cls(suffix) if suffix in list(cls) else cls.JSONL
 
 
@@ -56,13 +63,24 @@ def write_table(
     """
     if versioned:
         header, rows = [*header, VERSION_COLUMN], ((*row, VERSION) for row in rows)
-    {"jsonl": _write_jsonl, "csv": _write_csv, "xlsx": _write_xlsx}[kind](file, header, rows)
+    writers = {
+        "jsonl": _write_jsonl,
+        "csv": _write_csv,
+        "xlsx": _write_xlsx,
+        "parquet": _write_parquet,
+    }
+    writers[kind](file, header, rows)
 
 
 def table_bytes(header: Sequence[str], rows: Rows, kind: str, *, versioned: bool = False) -> bytes:
     file = io.BytesIO()
     write_table(file, header, rows, kind, versioned=versioned)
     return file.getvalue()
+
+
+def check_parquet_support() -> None:
+    if not find_spec("pyarrow"):
+        raise InputError("Parquet files need an extra: pip install 'kwtweet[parquet]'")
 
 
 def defuse(cell: str) -> str:
@@ -92,31 +110,61 @@ def _write_csv(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
 
 
 def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    """Nothing is written until every cell is known to fit."""
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    with Workbook(file, {"constant_memory": True, "nan_inf_to_errors": True}) as book:
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = Workbook(
+            file, {"constant_memory": True, "nan_inf_to_errors": True, "tmpdir": scratch}
+        )
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(header) - 1, 22)
         for column, name in enumerate(header):
             sheet.write_string(0, column, name, book.add_format({"bold": True}))
-        for number, row in enumerate(rows, 1):
-            if number == _XLSX_ROWS:
-                raise _too_much(f"{_XLSX_ROWS:,} rows")
-            for column, cell in enumerate(map(_flat, row)):
-                if not isinstance(cell, str):
-                    sheet.write(number, column, cell)
-                elif len(cell) > _XLSX_CELL:
-                    raise _too_much(f"{_XLSX_CELL:,} characters in a cell")
-                elif cell.startswith("<r>") and cell.endswith("</r>"):
-                    # XlsxWriter would copy this into the file as its own markup.
-                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
-                elif cell:
-                    sheet.write_string(number, column, cell)
+        with sheet.row_data_fh:
+            for number, row in enumerate(rows, 1):
+                _write_xlsx_row(sheet, number, header, row)
+            try:
+                book.close()
+            except FileCreateError as error:
+                raise error.args[0] from None
+
+
+def _write_xlsx_row(sheet: Any, number: int, header: Sequence[str], row: Sequence[Any]) -> None:
+    if number == _XLSX_ROWS:
+        raise _too_much(f"{_XLSX_ROWS:,} rows")
+    for column, cell in enumerate(map(_flat, row)):
+        if not isinstance(cell, str):
+            sheet.write(number, column, cell)
+        # Excel counts an emoji as two characters.
+        elif (
+            2 * len(cell) > _XLSX_CELL and len(cell.encode("utf-16-le", "replace")) > 2 * _XLSX_CELL
+        ):
+            where = f"the {header[column]} in row {number + 1:,} ({header[0]} {str(row[0])[:80]})"
+            raise _too_much(f"{_XLSX_CELL:,} characters in a cell, and {where} has more")
+        elif cell.startswith("<r>") and cell.endswith("</r>"):
+            # XlsxWriter would copy this into the file as its own markup.
+            sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])
+        elif cell:
+            sheet.write_string(number, column, cell)
 
 
 def _too_much(limit: str) -> InputError:
     return InputError(f"An xlsx file holds at most {limit}. Export CSV or JSON Lines instead.")
+
+
+def _write_parquet(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    """A column's type is known only once it has a value, so the table is gathered first."""
+    check_parquet_support()
+    import pyarrow as pa
+    from pyarrow.parquet import write_table
+
+    rows, tables = iter(rows), [pa.table([[] for _ in header], list(header))]
+    while batch := list(islice(rows, 10_000)):
+        tables.append(pa.table([list(cells) for cells in zip(*batch, strict=True)], list(header)))
+    write_table(pa.concat_tables(tables, promote_options="permissive"), file, compression="zstd")
 
 
 def _flat(cell: Any) -> Any:

@@ -12,6 +12,7 @@ from annotation.corpus.readers.reading import LEFT_OUT
 from annotation.corpus.readers.records import Rejected
 from kwtweet.commands import KWTweetCommand
 from kwtweet.errors import InputError
+from kwtweet.files import replacing
 from kwtweet.tables import TableFormat
 
 _LISTED = 20
@@ -52,10 +53,10 @@ class TransferCommand(ReadingCommand):
     def export_to(self, export: Export, output: Path | None, kind: TableFormat | None) -> None:
         kind = kind or TableFormat.for_path(output)
         if output:
-            with output.open("wb") as file:
+            with replacing(output) as file:
                 export.write(file, kind)
-        elif kind == TableFormat.XLSX:
-            raise InputError("An xlsx export needs --output FILE.xlsx.")
+        elif kind in (TableFormat.XLSX, TableFormat.PARQUET):
+            raise InputError(f"An export as {kind} needs --output FILE.{kind}.")
         elif buffer := getattr(self.stdout, "buffer", None):
             export.write(buffer, kind)
             buffer.flush()

@@ -12,6 +12,7 @@ from kwtweet.web.forms import form_field
 COLUMN_LABELS = {
     "id": "Id", "text": "Text", "author": "Author", "created_at": "Date", "followers": "Followers",
     "language": "Language", "annotator": "Annotator", "keywords": "Keywords",
+    "label": "Label",
 }  # fmt: skip
 _NO_COLUMN = "-"
 
@@ -43,9 +44,14 @@ class ImportForm(forms.Form):
                 label=COLUMN_LABELS[name], required=False, widget=forms.Select
             )
 
+    def offer_encoding(self, encoding: str) -> None:
+        self.data = {**dict(self.data.items()), "encoding": encoding}
+
     def offer_columns(self, layout: Layout) -> None:
         """The choices are known only once the file has been read with the other settings."""
-        names = [(name, name[:40]) for name in dict.fromkeys(layout.header) if name]
+        joined = layout.columns.get("keywords", ""), self.data.get("column_keywords", "")  # a + b
+        known = dict.fromkeys([*layout.header, *joined])
+        names = [(name, name[:40]) for name in known if name not in ("", _NO_COLUMN)]
         for name in self.table.columns:
             found = "" if self.data.get(f"column_{name}") else layout.columns.get(name, "none")
             automatic = f"Automatic: {found[:40]}" if found else "Automatic"

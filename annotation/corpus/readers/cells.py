@@ -1,19 +1,19 @@
 """Turn one part's rows into records."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
-from annotation.corpus.readers import ids
+from annotation.corpus.readers import doubts, ids, rounding
+from annotation.corpus.readers.columns import listed
 from annotation.corpus.readers.dates import Dates
-from annotation.corpus.readers.keywords import as_list, read_keywords, separator_of
-from annotation.corpus.readers.limits import MAX_TEXT
+from annotation.corpus.readers.keywords import KeywordColumn
+from annotation.corpus.readers.limits import MAX_RECORD
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.records import AnswerRecord, KeywordRecord, LabelRecord, PostRecord
-from annotation.corpus.readers.rows import BadRow, Damaged, Part, Row, shown
+from annotation.corpus.readers.rows import BadRow, Damaged, Layout, Part, Row, shown
 from annotation.corpus.readers.values import (
     is_blank,
     is_yes,
@@ -28,16 +28,41 @@ from kwtweet.errors import InputError
 from kwtweet.tables import VERSION
 
 _NETWORK = re.compile(rf"{ids.X}|{ids.BLUESKY}|{ids.MASTODON}(?::[\w.:-]{{1,255}})?")
-_SAMPLE = 1000
+_FINGERPRINT = re.compile("[0-9a-f]{8}")
+_BARE_IDS = ("list of ids", "JSON")
+_OLD_LANGUAGE_CODES = {"in": "id", "iw": "he"}  # which X still uses
 
 
 class Cells:
     """What one cell leaves open, such as the order of a date, the rest of its column settles."""
 
-    def __init__(self, part: Part, options: ReadOptions) -> None:
+    def __init__(
+        self,
+        part: Part,
+        options: ReadOptions,
+        sample: Sequence[Row] = (),
+        layout: Layout | None = None,
+    ) -> None:
+        """`sample` holds the part's first rows."""
         self.part = part
         self.options = options
-        self.dates = Dates(options, lambda: self._column("created_at"))
+        self.sample = sample
+        self.layout = layout or Layout()
+        self.dates = Dates(options, self._all_dates)
+        self.keyword_column = KeywordColumn(sample, options, self.layout)
+        self._first_answers: dict[tuple[str, str], tuple[str, list[str]]] = {}
+
+    def check(self, records: Sequence[Any]) -> None:
+        """Refuse the part if the records of its first rows look misread."""
+        layout, named, column = self.layout, self.options.columns, self.keyword_column
+        if not records or any("version" in row for row in self.sample):
+            return
+        is_guessed = "text" in layout.columns or layout.format == "plain text"
+        if is_guessed and "text" not in named and not self.options.plain_text:
+            doubts.check_texts([getattr(each, "post", each) for each in records], layout)
+        if "keywords" in layout.columns and "keywords" not in named:
+            doubts.check_spans(column.rows_with_spans, column.rows_that_cut, layout)
+            doubts.check_keywords(records, layout)
 
     def post(self, row: Row, line: int) -> PostRecord:
         post = self._post(row, line)
@@ -50,27 +75,46 @@ class Cells:
         return post
 
     def keywords(self, row: Row, line: int) -> KeywordRecord:
-        if row.get("keywords") is None:
-            raise BadRow("There are no keywords. Write [] where none applies.")
-        items = as_list(row["keywords"])
-        if items is None:
-            cell = storable(row["keywords"], "list of keywords", MAX_TEXT)
-            separator = self.options.keyword_separator or row.get("separator")
-            if re.match(r"\s*\[\s*['\"]", cell):
-                raise BadRow(f"The list of keywords {shown(cell)} lacks a quote or a bracket.")
-            items = cell.split(separator) if separator else self._separator.split(cell)
-        post, keywords = self._post(row, line), read_keywords(items, row.get("text"))
-        return KeywordRecord(post, keywords, is_model=is_yes(row.get("is_model")))
+        keywords = self.keyword_column.read(row)
+        record = KeywordRecord(
+            self._post(row, line), keywords, is_model=is_yes(row.get("is_model"))
+        )
+        if "columns" in row:
+            record.columns = _plain_cells(row["columns"])
+        if "answers" in row:
+            record.answers = row["answers"]
+        elif not record.is_model and (annotator := self._annotator(row)):
+            record.answers = {annotator: keywords.copy()}
+        return record
 
     def answer(self, row: Row, line: int) -> AnswerRecord:
         if is_yes(row.get("is_left_out")):
             raise BadRow("It is a surplus, check or pilot answer, which would count if imported.")
-        named = read_name(row.get("annotator"), "annotator") or self.options.annotator
-        annotator = read_name(named or row.get("file_owner"), "annotator")
-        if not annotator:
+        if not (annotator := self._annotator(row)):
             raise BadRow("It names no annotator. Add an annotator column, or give --annotator.")
-        record = self.keywords(row, line)
-        return AnswerRecord(record.post, annotator, record.keywords, record.is_model)
+        keywords = self.keyword_column.read(row)
+        record = AnswerRecord(
+            self._post(row, line), annotator, keywords, is_yes(row.get("is_model"))
+        )
+        record.candidates = row.get("candidates")
+        if "id" not in row and "url" not in row:
+            self._check_repeat(record, row.get("task"), line)
+        return record
+
+    def _annotator(self, row: Row) -> str:
+        named = read_name(row.get("annotator"), "annotator") or self.options.annotator
+        return read_name(named or row.get("file_owner"), "annotator")
+
+    def _check_repeat(self, record: AnswerRecord, task: Any, line: int) -> None:
+        place = f"line {line}" if task is None else f"task {shown(task)}"
+        key = (record.post.id, record.annotator)
+        first, keywords = self._first_answers.setdefault(key, (place, record.keywords))
+        if keywords != record.keywords and first != place:
+            raise BadRow(
+                f"{first.capitalize()} and {place} have the same text and no id, so they are one "
+                f"post, which has two answers from {shown(record.annotator)}. The first was kept. "
+                "To keep both, " + ("add an id column." if task is None else "use --column id=task")
+            )
 
     def label(self, row: Row, line: int) -> LabelRecord:
         if is_blank(row.get("label")):
@@ -92,19 +136,34 @@ class Cells:
         created_at = self.dates.read(row["created_at"]) if "created_at" in row else None
         if not post_id:
             if not text or "id" in row:
-                raise BadRow("The id is empty." if "id" in row else "There is no id and no text.")
+                raise BadRow("The id is empty." if "id" in row else self._without_post(row))
             post_id = ids.derive_id(text, author, created_at)
-        return PostRecord(
+        post = PostRecord(
             post_id,
             text,
             author,
             read_count(row["followers"]) if "followers" in row else None,
             created_at,
-            _language(row["language"]) if "language" in row else "",
+            ("language" in row and _language(row["language"])) or self.options.language,
             _is_repost(row) or (text.startswith("RT @") and not (is_ours and "is_repost" in row)),
             ids.network_of(post_id, created_at) if network is None else network,
             self.part.name,
             line,
+        )
+        if is_ours and _FINGERPRINT.fullmatch(str(get("fingerprint"))):
+            post.fingerprint = str(row["fingerprint"])
+        if post.is_repost:
+            with suppress(BadRow):
+                post.original_author = _given(read_name(get("original_author"), "author"))
+                post.repost_of = _given(ids.read_id(get("repost_of")))
+        return post
+
+    def _without_post(self, row: Row) -> str:
+        if "text" in row or "url" in row or not self.layout.header:
+            return "There is no id and no text."
+        return (
+            f"There is no id or text column among: {', '.join(listed(self.layout.header))}. Name "
+            "one with --column id=NAME or --column text=NAME."
         )
 
     def _identify(self, row: Row, is_ours: bool) -> tuple[str, str | None]:
@@ -116,11 +175,12 @@ class Cells:
             is_exact = (is_ours or "is_exact_id" in row) and type(value) is str
             is_exact = is_exact and not (is_ours and "E+" in value)  # saved from a spreadsheet
             post_id = ids.check_id(value) if is_exact else ids.read_id(value)
-            if post_id[-2:] == "00" and ids.ends_in_rounding(post_id) and self._ids_are_rounded:
+            if not is_exact and self._is_rounded(post_id, linked):
                 raise ids.RuinedId(post_id)
-        except ids.RuinedId:
+        except ids.RuinedId as error:
             if not linked:
-                raise
+                has_column = "id" in self.layout.columns
+                raise ids.RuinedId(error.value, has_column and bool(row.get("text"))) from None
             post_id = ""
         if not post_id:
             return (ids.check_id(linked[0]), linked[1]) if linked else ("", "")
@@ -130,25 +190,27 @@ class Cells:
             return post_id, stated
         return post_id, linked[1] if linked and linked[0] == post_id else None
 
-    def _column(self, field: str) -> Iterator[Any]:
-        with suppress(Damaged):
-            yield from (row.get(field) for _, row in self.part.rows())
+    def _is_rounded(self, post_id: str, linked: tuple[str, str] | None) -> bool:
+        if linked and rounding.is_rounding_of(post_id, linked[0]):
+            return True
+        if not (limit := self._chance_to_reject):
+            return False
+        return rounding.is_long_number(post_id) and rounding.chance(post_id) < limit
 
     @cached_property
-    def _separator(self) -> re.Pattern[str]:
-        return separator_of(islice(self._column("keywords"), _SAMPLE))
-
-    @cached_property
-    def _ids_are_rounded(self) -> bool:
-        """One real id in a hundred ends in zeros. When all of them do, they are not real."""
-        long = set()
-        for value in islice(self._column("id"), _SAMPLE):
+    def _chance_to_reject(self) -> float:
+        is_from_network = "id" not in self.layout.columns and self.layout.format not in _BARE_IDS
+        if is_from_network and all(type(row.get("id")) is not int for row in self.sample):
+            return 0.0  # no script rounds a string
+        found = []
+        for row in self.sample:
             with suppress(BadRow):
-                if ids.is_long_number(post_id := ids.read_id(value)):
-                    if not ids.ends_in_rounding(post_id):
-                        return False
-                    long.add(post_id)
-        return len(long) >= 3
+                found.append(ids.read_id(row.get("id")))
+        return rounding.chance_to_reject(found)
+
+    def _all_dates(self) -> Iterator[Any]:
+        with suppress(Damaged):
+            yield from (row.get("created_at") for _, row in self.part.rows())
 
 
 def _is_our_export(version: Any) -> bool:
@@ -162,7 +224,18 @@ def _is_our_export(version: Any) -> bool:
 
 
 def _language(value: Any) -> str:
-    return "" if is_blank(value) else read_name(value, "language")[:20]
+    code = "" if is_blank(value) else read_name(value, "language")[:20]
+    return _OLD_LANGUAGE_CODES.get(code, code)
+
+
+def _given(cell: str) -> str:
+    return "" if is_blank(cell) else cell
+
+
+def _plain_cells(cells: dict[str, Any]) -> dict[str, str]:
+    plain = (each for each in cells.items() if not isinstance(each[1], list | dict))
+    texts = ((name, storable(cell, name, MAX_RECORD).strip()) for name, cell in plain)
+    return {name: text for name, text in texts if text}
 
 
 def _is_repost(row: Row) -> bool:

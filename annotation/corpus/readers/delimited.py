@@ -1,17 +1,19 @@
-"""CSV and TSV, and files with one post, id or link a line."""
+"""CSV and TSV, and which other shape a text file has."""
 
 import csv
 import io
 import re
-from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from annotation.corpus.readers.columns import POSTS, Kind
-from annotation.corpus.readers.ids import X, in_link, looks_like_id
+from annotation.corpus.readers.id_lists import id_rows, ids_in
+from annotation.corpus.readers.ids import looks_like_id
+from annotation.corpus.readers.limits import MAX_ROW_LINES
 from annotation.corpus.readers.options import ReadOptions
-from annotation.corpus.readers.rows import Layout, NumberedRows, shown
+from annotation.corpus.readers.rows import Layout, NumberedRows
 from annotation.corpus.readers.table import HEAD_ROWS, Grid, find_header, table_rows
+from annotation.corpus.readers.tokens import tag_separator, tagged_rows
 
 _SEPARATORS = ",\t;|"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -24,25 +26,41 @@ def text_rows(
     """`head` is the start of the same text, from which its shape is worked out."""
     if _FENCE.fullmatch(head.partition("\n")[0]):  # copied from a chat or a README
         lines = ("\n" if _FENCE.fullmatch(line) else line for line in lines)
-    separator = None if options.plain_text else _separator(head, suffix, kind, options)
-    if separator or (kind is not POSTS and not options.plain_text):
+    if options.plain_text:
+        return _plain_rows(lines, layout)
+    is_told = any(options.columns.values())
+    if not is_told and (separator := tag_separator(head)):
+        layout.format = "BIO tags"
+        return tagged_rows(lines, separator)
+    separator, has_header = _separator(head, suffix, kind, options)
+    if kind is POSTS and not is_told:
+        sample = [line for line in head.split("\n")[:HEAD_ROWS] if line.strip(" \t,;|")]
+        listing = [line for line in sample if ids_in(line)]
+        is_table = has_header and (separator != "\0" or all(map(looks_like_id, listing)))
+        if listing and 2 * len(listing) >= len(sample) - has_header and not is_table:
+            layout.format = "list of ids"
+            return id_rows(lines, is_one_line=len(listing) == 1)
+    if separator or kind is not POSTS:
         layout.format = "CSV"
         return table_rows(_grid(lines, separator or ","), kind, options, layout)
-    sample = [line for line in head.split("\n")[:HEAD_ROWS] if line.strip()]
-    if not options.plain_text and 2 * sum(map(looks_like_id, sample)) >= len(sample):
-        layout.format = "list of ids"
-        return _id_rows(lines)
-    layout.format = "plain text"
-    if suffix == ".csv" and not options.plain_text:  # one column, quoted where need be
+    if suffix == ".csv":  # one column, quoted where need be
+        layout.format = "plain text"
         return ((line, _only_cell(cells)) for line, cells in _grid(lines, "\0") if cells)
+    return _plain_rows(lines, layout)
+
+
+def _plain_rows(lines: Iterable[str], layout: Layout) -> NumberedRows:
+    layout.format = "plain text"
     return ((line, {"text": text}) for line, text in enumerate(lines, 1) if text.strip())
 
 
-def _separator(head: str, suffix: str, kind: Kind, options: ReadOptions) -> str | None:
-    """The one under which most columns are recognised. None if this is not a table."""
+def _separator(head: str, suffix: str, kind: Kind, options: ReadOptions) -> tuple[str | None, bool]:
+    """The one under which most columns are recognised, and whether any is. None if no table."""
     is_named_table = suffix in _TABLE_SUFFIXES or bool(options.columns) or options.no_header
     best, best_score, single = None, (0, 0), None
-    for separator in _SEPARATORS:
+    for separator in _SEPARATORS + " " * options.no_header:
+        if separator == " " and best:
+            break
         rows = [cells for _, cells in islice(_grid(io.StringIO(head), separator), HEAD_ROWS)]
         widths = [len(cells) for cells in rows if isinstance(cells, list) and cells]
         usual = max(widths, key=widths.count, default=0)
@@ -59,54 +77,57 @@ def _separator(head: str, suffix: str, kind: Kind, options: ReadOptions) -> str 
             continue
         if score > best_score:
             best, best_score = separator, score
-    return best if best_score[0] else single or best
+    chosen = best if best_score[0] else single or best
+    return chosen, bool(best_score[0] or single) and not options.no_header
 
 
 def _grid(lines: Iterable[str], separator: str) -> Grid:
     """A row with a stray quote costs only its own line: the lines it swallowed are read again."""
-    source, again, taken = iter(lines), deque[str](), list[str]()
+    source, again, taken = iter(lines), list[str](), list[str]()
 
     def feed() -> Iterator[str]:
-        while line := again.popleft() if again else next(source, ""):
+        for line in chain(again, source):
             taken.append(line)
             yield line
+            if len(taken) > MAX_ROW_LINES:
+                return
 
     number = 1
     while True:
         try:
-            for cells in csv.reader(
-                feed(), delimiter=separator, skipinitialspace=True, strict=True
-            ):
+            for cells in _reader(feed(), separator):
                 yield number, cells
                 number += len(taken)
                 taken.clear()
             return
-        except csv.Error as error:
-            yield number, _despite(error, taken[0], separator)
-            number += 1
-            again.extendleft(reversed(taken[1:]))
+        except csv.Error:
+            # A quote left open on a line between would run to the same fault, so each of those is
+            # read alone. Only the last can start a row of several lines.
+            again = [taken.pop()] if len(taken) > 1 else []
+            for line in taken:
+                yield number, _alone(line, separator)
+                number += 1
             taken.clear()
 
 
-def _despite(error: csv.Error, line: str, separator: str) -> list[str] | str:
-    if "field limit" in str(error) and len(line) > csv.field_size_limit():
-        return f"A cell is longer than the limit of {csv.field_size_limit():,} characters."
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+
+
+def _alone(line: str, separator: str) -> list[str] | str:
+    try:
+        return next(_reader([line], separator))
+    except csv.Error as error:
+        if "field limit" in str(error):
+            return f"A cell is longer than the limit of {csv.field_size_limit():,} characters."
     if separator in "\t\0":  # such files are often written with no quoting at all
         return line.removesuffix("\n").split(separator)
-    tidied = re.sub(rf'" +(?={re.escape(separator)}|$)', '"', line)
+    tidied = re.sub(rf'" ++(?={re.escape(separator)}|$)', '"', line)
     try:
-        return next(csv.reader([tidied], delimiter=separator, skipinitialspace=True, strict=True))
+        return next(_reader([tidied], separator))
     except csv.Error:
         return 'A quote is not closed, or stands inside a cell without being doubled ("").'
 
 
 def _only_cell(cells: list[str] | str) -> dict[str, str]:
     return {"problem": cells} if isinstance(cells, str) else {"text": "".join(cells)}
-
-
-def _id_rows(lines: Iterable[str]) -> NumberedRows:
-    for number, line in enumerate(lines, 1):
-        if looks_like_id(cell := line.strip()):
-            yield number, {"url": cell} if in_link(cell) else {"id": cell, "network": X}
-        elif cell and not cell.startswith("#"):
-            yield number, {"problem": f"{shown(cell)} is neither a post's id nor a link to one."}

@@ -1,4 +1,4 @@
-"""Post ids: as typed, inside links, ruined by a spreadsheet, or missing."""
+"""Post ids: as typed, inside links, ruined by rounding, or missing."""
 
 import hashlib
 import re
@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
+from annotation.corpus.readers.encoding import check_decoded
 from annotation.corpus.readers.limits import MAX_ID
 from annotation.corpus.readers.rows import BadRow, shown
 
@@ -24,21 +25,24 @@ _X_LINK = re.compile(
 )
 _BLUESKY_LINK = re.compile(r"https?://bsky\.app/profile/([^/\s]+)/post/(\w+)(?:[/?#]\S*)?")
 _MASTODON_LINK = re.compile(
-    r"https?://([\w.:-]+)/(?:@[^/\s]+|users/[^/\s]+/statuses)/([0-9]+)(?:[/?#]\S*)?"
+    r"https?://([\w.:-]+)/(?:@[^/\s]+|(?:ap/)?users/[^/\s]+/statuses)/([0-9]+)(?:[/?#]\S*)?"
 )
 _BLUESKY_URI = re.compile(r"at://[^/\s]+/app\.bsky\.feed\.post/[\w.:~-]+")
-_QUOTED = re.compile(r"""(?:=?"(.*)"|'(.*?)'?|ID:\s*([0-9]+))""")
-_ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]+|[0-9]{16,}[.,]0+")
+# The ways in which people and tools keep a spreadsheet from taking an id for a number.
+_QUOTED = re.compile(r"""(?:=?"(.*)"|'(.*?)'?|ID:\s*([0-9]+)|[xX]([0-9]{9,}))""")
+_ROUNDED = re.compile(r"x?[0-9](?:[.,][0-9]+[eE]\+?|[eE]\+)[0-9]+|[0-9]{16,}[.,]0+")
 _WHOLE = re.compile(r"([0-9]+)\.0+")
 _GROUPED = re.compile(r"[0-9]{1,3}(?:[,.\s][0-9]{3}){5,}")
 
 
 class RuinedId(BadRow):
-    def __init__(self, value: Any) -> None:
+    def __init__(self, value: Any, has_text: bool = False) -> None:
+        self.value = value
         super().__init__(
-            f"The id {shown(value)} has lost digits: a spreadsheet stored it as a number, and "
-            f"keeps only {SPREADSHEET_DIGITS}. Export the original again, without opening it in "
-            "a spreadsheet or with the id column formatted as Text."
+            f"The id {shown(value)} has lost digits: a spreadsheet or a script stored it as a "
+            f"number, which keeps about {SPREADSHEET_DIGITS}. Export the original again with the "
+            "id column formatted as Text"
+            + (", or go without ids by --column id=" if has_text else ".")
         )
 
 
@@ -62,19 +66,11 @@ def read_id(value: Any) -> str:
 
 def check_id(text: str) -> str:
     if not text.isprintable():
+        check_decoded(text)
         raise BadRow(f"The id {shown(text)} holds a line break or an unreadable character.")
     if len(text) > MAX_ID or len(quote(text, safe="")) > MAX_ID:
         raise BadRow(f"The id {shown(text)} is longer than the limit of {MAX_ID} characters.")
     return text
-
-
-def ends_in_rounding(post_id: str) -> bool:
-    """What a long id looks like once a spreadsheet has written it out in full."""
-    return is_long_number(post_id) and not post_id[SPREADSHEET_DIGITS:].strip("0")
-
-
-def is_long_number(post_id: str) -> bool:
-    return len(post_id) > SPREADSHEET_DIGITS + 1 and post_id.isdigit()
 
 
 def in_link(link: Any) -> tuple[str, str] | None:

@@ -1,16 +1,17 @@
 """Recognise each JSON value: a network's post, a wrapper around posts, or a row of a table."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from annotation.corpus.readers import bluesky, columns, dialects, label_studio, mastodon, x
-from annotation.corpus.readers.columns import POSTS, Kind
+from annotation.corpus.readers import annotation_tools, bluesky, mastodon, x
+from annotation.corpus.readers.columns import POSTS, Kind, names_keywords
+from annotation.corpus.readers.encoding import check_decoded
 from annotation.corpus.readers.ids import X, in_link, looks_like_id
 from annotation.corpus.readers.json_values import Malformed
 from annotation.corpus.readers.options import ReadOptions
-from annotation.corpus.readers.rows import NOT_A_POST, Layout, Row, dig, readable, shown
-from annotation.corpus.readers.table import is_enough
+from annotation.corpus.readers.plan import FIRST_ROWS, Plan
+from annotation.corpus.readers.rows import NOT_A_POST, BadRow, Layout, Row, dig, readable, shown
 from kwtweet.errors import InputError
 
 Object = dict[str, Any]
@@ -20,6 +21,10 @@ _WRAPPERS = (
     "items", "records", "rows",
 )  # fmt: skip
 _NOTICES = {"delete", "limit", "scrub_geo", "status_withheld", "warning", "info", "meta"}
+_V2_KEYS = (
+    "author_id", "edit_history_tweet_ids", "edit_history_post_ids", "referenced_tweets",
+    "referenced_posts",
+)  # fmt: skip
 _MAX_WRAPPING = 5
 
 
@@ -30,9 +35,7 @@ def _network_format(value: Object) -> tuple[str, Callable[[Object], Row]] | None
             return "X API v1.1", x.from_v1
         if dig(value, "user", "username") and ("renderedContent" in value or "rawContent" in value):
             return "snscrape", x.from_snscrape
-    is_v2 = (
-        "author_id" in value or "edit_history_tweet_ids" in value or "referenced_tweets" in value
-    )
+    is_v2 = not value.keys().isdisjoint(_V2_KEYS)
     if is_v2 and "id" in value and "text" in value and isinstance(value.get("author", {}), dict):
         return "X API v2", x.from_v2
     if "rest_id" in value and "legacy" in value:
@@ -57,33 +60,44 @@ class JsonRows:
         self.layout = layout
         self._plan = lru_cache(maxsize=256)(self._make_plan)
 
-    def rows(self, value: Any, depth: int = 0) -> Iterable[Row]:
+    def rows(self, value: Any, depth: int = 0) -> Iterator[Row]:
         try:
-            return list(self._rows(value, depth))
+            if not isinstance(value, dict):
+                yield from self._not_an_object(value, depth)
+            elif self.kind.needs == "keywords" and (answers := self._answers(value)):
+                yield from answers
+            elif found := _network_format(value):
+                self.layout.format, convert = found
+                is_extended = self.kind is not POSTS or self.options.columns
+                yield self._extend(convert(value), value) if is_extended else convert(value)
+            elif depth < _MAX_WRAPPING and (inner := _unwrapped(value)) is not None:
+                yield from self.rows(inner, depth + 1)
+            elif _NOTICES.issuperset(value) or ("errors" in value and "id" not in value):
+                yield NOT_A_POST
+            else:
+                yield self._named(value)
         except InputError as error:
-            return [{"problem": str(error)}]
+            yield {"problem": error if isinstance(error, BadRow) else str(error)}
         except (AttributeError, LookupError, RecursionError, TypeError, ValueError):
-            return [{"problem": f"It lacks part of what {self.layout.format} files hold."}]
+            yield {"problem": f"It lacks part of what {self.layout.format} files hold."}
 
-    def _rows(self, value: Any, depth: int) -> Iterator[Row]:
-        if not isinstance(value, dict):
-            yield from self._not_an_object(value, depth)
-        elif found := _network_format(value):
-            self.layout.format, convert = found
-            is_extended = self.kind is not POSTS or self.options.columns
-            yield self._extend(convert(value), value) if is_extended else convert(value)
-        elif "annotations" in value and "data" in value and self.kind is not POSTS:
+    def _answers(self, task: Object) -> Iterator[Row] | None:
+        """For the tools that put several people's answers into one object."""
+        given = task.get("annotations", task.get("completions"))
+        if not isinstance(given, list) or "keywords" in task:
+            return None
+        if isinstance(task.get("data"), dict):
             self.layout.format = "Label Studio"
-            yield from label_studio.answers(value, self._named(value["data"], POSTS))
-        elif depth < _MAX_WRAPPING and (inner := _unwrapped(value)) is not None:
-            yield from self._rows(inner, depth + 1)
-        elif _NOTICES.issuperset(value) or ("errors" in value and "id" not in value):
-            yield NOT_A_POST
-        else:
-            yield self._named(value, self.kind)
+            post = self._named(task["data"] | {"task": task.get("id")}, has_form=True)
+            return annotation_tools.label_studio_answers(task, post)
+        if all(isinstance(span, dict) and "start_offset" in span for span in given):
+            self.layout.format = "doccano"
+            return annotation_tools.doccano_answers(given, self._named(task, has_form=True))
+        return None
 
     def _not_an_object(self, value: Any, depth: int) -> Iterator[Row]:
         if isinstance(value, Malformed):
+            check_decoded(value.line)
             yield {"problem": value.reason}
         elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
             for item in value:
@@ -97,41 +111,33 @@ class JsonRows:
 
     def _extend(self, row: Row, value: Object) -> Row:
         """A network's post, with the keywords or columns that were added to it or asked for."""
-        named = self._named(value, self.kind, must_suffice=False)
+        named = self._named(value, must_suffice=False)
         kept = {field: cell for field, cell in row.items() if field not in self.options.columns}
+        if len(self.layout.first_rows) <= FIRST_ROWS:
+            for field in kept:
+                self.layout.columns.pop(field, None)
         return named | kept
 
-    def _named(self, value: Object, kind: Kind, must_suffice: bool = True) -> Row:
+    def _named(self, value: Object, must_suffice: bool = True, has_form: bool = False) -> Row:
         if dict in map(type, value.values()):
             value = _flattened(value, 3)
-        keys, numbered, adjust, problem = self._plan(tuple(value), kind.noun)
-        if problem and must_suffice:
-            return {"problem": problem}
-        row = {field: value[key] for field, key in keys}
-        if numbered:
-            row["keywords"] = [value[key] for key in numbered]
-        for adjustment in adjust:
-            row = adjustment(row)
-        return row
+        plan, lack = self._plan(tuple(value), has_form)
+        if len(self.layout.first_rows) < FIRST_ROWS:
+            plan.describe(value)
+        if lack and must_suffice and not has_form:
+            check_decoded("".join(value))
+            return {"problem": lack}
+        return plan.row(value)
 
-    def _make_plan(self, names: tuple[str, ...], noun: str) -> tuple[Any, ...]:
-        """Worked out once for each set of keys."""
-        kind = POSTS if noun == POSTS.noun else self.kind
-        self.layout.header = self.layout.header or list(map(readable, names))
-        places = columns.assign(names, kind, self.options.columns)
-        keys = {field: names[at] for field, at in places.items()}
-        if not self.layout.columns:
-            self.layout.columns = {
-                field: readable(keys[field]) for field in keys if field in columns.FIELDS
-            }
-        numbered = [] if "keywords" in places else columns.numbered_keywords(names)
-        return (
-            list(keys.items()),
-            [names[at] for at in numbered],
-            dialects.adjustments(names, places, kind, self.layout),
-            not is_enough(names, places, kind, self.options.columns)
-            and columns.lacking(names, kind),
-        )
+    def _make_plan(self, names: tuple[str, ...], has_form: bool) -> tuple[Plan, str]:
+        """Worked out once for each set of keys. A form holds the keywords, if there is one."""
+        chosen = {**self.options.columns, **({"keywords": "", "annotator": ""} if has_form else {})}
+        try:
+            plan = Plan(names, names, self.kind, chosen, self.layout)
+        except InputError:
+            self.layout.header = self.layout.header or list(map(readable, names))
+            raise
+        return plan, plan.lack()
 
 
 def _unwrapped(value: Object) -> Any:
@@ -156,7 +162,10 @@ def _transposed(table: Object) -> list[Object] | None:
 def _flattened(value: Object, depth: int, prefix: str = "") -> Object:
     flat: Object = {}
     for key, inner in value.items():
-        if isinstance(inner, dict) and depth and not isinstance(inner.get("text"), list):
+        is_list = isinstance(inner, dict) and (
+            isinstance(inner.get("text"), list) or names_keywords(key)
+        )
+        if isinstance(inner, dict) and depth and not is_list:
             flat |= _flattened(inner, depth - 1, f"{prefix}{key}.")
         else:
             flat[prefix + key] = inner

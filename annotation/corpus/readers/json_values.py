@@ -4,13 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import IO, Any
+from typing import Any
 
 import orjson
 
 from annotation.corpus.readers import limits
+from annotation.corpus.readers.encoding import check_decoded
 from annotation.corpus.readers.rows import Damaged
-from annotation.corpus.readers.sources import check_size, lines_of
+from annotation.corpus.readers.sources import Text, check_record, lines_of
 
 Values = Iterator[tuple[int, Any]]
 
@@ -25,13 +26,14 @@ _DECODER = json.JSONDecoder(strict=False)
 @dataclass
 class Malformed:
     reason: str
+    line: str
 
 
 def is_json(head: str, suffix: str) -> bool:
     return suffix in (".json", ".jsonl", ".ndjson") or _START.match(head) is not None
 
 
-def json_values(text: IO[str], head: str) -> Values:
+def json_values(text: Text, head: str) -> Values:
     """An array at the top level gives its items."""
     first, _, rest = head[_skip(head, 0) :].partition("\n")
     # An object that is laid out over several lines does not start its second with a brace.
@@ -41,7 +43,7 @@ def json_values(text: IO[str], head: str) -> Values:
     return _document(text) if is_document else _lines(text)
 
 
-def _lines(text: IO[str]) -> Values:
+def _lines(text: Text) -> Values:
     for number, line in enumerate(lines_of(text), 1):
         try:
             yield number, orjson.loads(line)
@@ -56,12 +58,12 @@ def _lenient(line: str) -> Iterator[Any]:
         try:
             value, at = _DECODER.raw_decode(line, at)
         except (RecursionError, ValueError) as error:
-            yield Malformed(_explain(error))
+            yield Malformed(_explain(error), line)
             return
         yield value
 
 
-def _document(text: IO[str]) -> Values:
+def _document(text: Text) -> Values:
     buffer, at, line, in_array, has_more = "", 0, 1, False, True
     while True:
         start, is_cut = _skip(buffer, at), True
@@ -75,13 +77,14 @@ def _document(text: IO[str]) -> Values:
             except (RecursionError, ValueError) as error:
                 place = getattr(error, "pos", start)
                 if not (has_more and (len(buffer) - place < 10 or "Unterminated" in str(error))):
+                    check_decoded(buffer[start : place + 1])
                     raise Damaged(_explain(error), line + buffer.count("\n", at, place)) from None
         elif not has_more:
             if in_array:
                 raise Damaged("The file ends before its JSON does. Was it cut short?", line)
             return
         if is_cut:
-            check_size(len(buffer) - at, limits.MAX_RECORD, "A JSON object")
+            check_record(len(buffer) - at, text, "A JSON object")
             more = text.read(max(limits.MB, len(buffer) - at))
             buffer, at, has_more = buffer[at:] + more, 0, bool(more)
             continue

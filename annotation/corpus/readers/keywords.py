@@ -1,71 +1,228 @@
-"""A cell's keywords: a list, a list written out as text, or phrases between separators."""
+"""A row's keywords: a list, phrases between separators, spans, or what was put into a form."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
-import orjson
-
+from annotation.corpus.readers import columns
 from annotation.corpus.readers.limits import MAX_KEYWORD, MAX_TEXT
-from annotation.corpus.readers.rows import BadRow, shown
-from annotation.corpus.readers.values import python_literal, storable
+from annotation.corpus.readers.options import ReadOptions
+from annotation.corpus.readers.printed_lists import as_list
+from annotation.corpus.readers.rows import BadRow, Layout, Row, shown
+from annotation.corpus.readers.spans import Count, Span, best_readings, span_of
+from annotation.corpus.readers.values import is_blank, is_flag_or_number, is_path, storable
+from kwtweet.errors import InputError, unknown
 
 # The first of these that a column uses is its separator. Not the ; of &amp; nor the , of 10,000.
-_SEPARATORS = [r"\n", r"\|", r"(?<!&amp)(?<!&lt)(?<!&gt);", r"\t", r"(?<!\d),|,(?!\d{3})"]
+_SEPARATORS = [
+    re.compile(each)
+    for each in (
+        r"\n",
+        r"[|｜]",
+        r"(?<!&amp)(?<!&lt)(?<!&gt);|[；؛፤]",
+        r"\t",
+        r"(?<!\d)[,，،]|[,，،](?!\d{3})|[、､﹐﹑՝፣၊]",
+    )
+]
+_REMARK = re.compile("comment|note|remark|feedback|reason|expla")
+_KEYWORD_BOX = re.compile(r"(?:answer)?(?:keyword|keyphrase|kw|span)s?\d*")
 
 
-def separator_of(cells: Iterable[Any]) -> re.Pattern[str]:
+def separator_of(cells: Sequence[Any]) -> re.Pattern[str]:
     """The one that most cells use, or a rarer one that is used as well as commas."""
     written = [cell.strip() for cell in cells if isinstance(cell, str) and cell[:1] != "["]
-    patterns = [re.compile(separator) for separator in _SEPARATORS]
-    uses = [sum(1 for cell in written if pattern.search(cell)) for pattern in patterns]
-    return next(each for each, used in zip(patterns, uses, strict=True) if 4 * used >= max(uses))
+    uses = [sum(1 for cell in written if pattern.search(cell)) for pattern in _SEPARATORS]
+    return next(each for each, used in zip(_SEPARATORS, uses, strict=True) if 4 * used >= max(uses))
 
 
-def as_list(cell: Any) -> list[Any] | None:
-    """The list that a cell holds or spells out. None if it is only text."""
-    if isinstance(cell, str) and cell.strip()[:1] in ("[", "{") and len(cell) <= MAX_TEXT:
-        try:
-            cell = orjson.loads(cell)
-        except orjson.JSONDecodeError:
-            cell = python_literal(cell.strip())
-    if isinstance(cell, dict):  # a Label Studio text area
-        cell = cell.get("text")
-    return cell if isinstance(cell, list) else None
+def occurs(keyword: str, text: Any) -> bool:
+    return (
+        isinstance(text, str)
+        and 0 < len(keyword := keyword.strip()) <= len(text)
+        and (keyword.casefold() in text.casefold())
+    )
 
 
-def read_keywords(items: list[Any], text: Any) -> list[str]:
-    """As typed and in order. `text` is the post as the file has it, which spans point into."""
-    keywords = (storable(_keyword(item, text), "keyword", MAX_KEYWORD).strip() for item in items)
-    return [keyword for keyword in keywords if keyword]
+def share_occurring(cells: Sequence[tuple[Any, Any]]) -> float:
+    """Of the phrases in these cells, the share that is part of the text beside them."""
+    found = []
+    for cell, text in cells:
+        with suppress(BadRow):
+            items = as_list(cell)
+            if items is None:
+                items = separator_of([cell]).split(cell) if isinstance(cell, str) else []
+            for item in items[:20]:
+                if span_of(item):
+                    found.append(True)
+                elif isinstance(phrase := _keyword(item, text), str) and phrase.strip():
+                    is_part = occurs(phrase, text) and phrase != text and len(phrase) > 1
+                    found.append(is_part and not is_flag_or_number(phrase))
+    return sum(found) / len(found) if found else 0.0
+
+
+class KeywordColumn:
+    """What one cell leaves open, such as its separator, the first rows of its file settle."""
+
+    def __init__(self, sample: Sequence[Row], options: ReadOptions, layout: Layout) -> None:
+        self.sample = sample
+        self.layout = layout
+        self.separator = options.keyword_separator
+        self.named = options.columns.get("keywords", "")
+        self.rows_with_spans = self.rows_that_cut = 0
+
+    def read(self, row: Row) -> list[str]:
+        """As typed and in order."""
+        text = row.get("text")
+        if "controls" in row:
+            items = self._in_form(row)
+        elif "keyword_parts" in row:
+            items = [item for cell in row["keyword_parts"] for item in _in_part(cell)]
+        else:
+            items = self._in_cell(row.get("keywords"), row)
+        if not all(type(item) is str for item in items):
+            spans = [span_of(item) for item in items]
+            cut = iter(self._cut([span for span in spans if span], row) if any(spans) else [])
+            items = [
+                next(cut) if span else _keyword(item, text)
+                for item, span in zip(items, spans, strict=True)
+            ]
+        keywords = (storable(item, "keyword", MAX_KEYWORD).strip() for item in items)
+        return [keyword for keyword in keywords if keyword]
+
+    def _in_cell(self, cell: Any, row: Row) -> list[Any]:
+        if cell is None:
+            raise BadRow("There are no keywords. Write [] where none applies.")
+        items = cell if type(cell) is list else as_list(cell)
+        if items is not None:
+            if len(items) == 2 and type(items[0]) is str and type(items[1]) is float:
+                return items[:1]  # one keyword and its score
+            return (
+                [part for item in items for part in self._split(item)] if self.separator else items
+            )
+        cell = storable(cell, "list of keywords", MAX_TEXT)
+        if is_blank(cell) and cell.strip() not in str(row.get("text")).split():  # R's NA
+            return []
+        separator = self.separator or row.get("separator")
+        return cell.split(separator) if separator else self._usual_separator.split(cell)
+
+    def _split(self, item: Any) -> list[Any]:
+        return item.split(self.separator) if type(item) is str else [item]
+
+    @cached_property
+    def _usual_separator(self) -> re.Pattern[str]:
+        cells = [row.get("keywords") for row in self.sample]
+        forms = (row["controls"] for row in self.sample if "controls" in row)
+        return separator_of(cells + [form[name] for form in forms for name in self._chosen(form)])
+
+    def _in_form(self, row: Row) -> list[Any]:
+        form, text, items = row["controls"], row.get("text"), []
+        for name in self._chosen(form):
+            entries = self._in_cell(form[name] or [], row)
+            if isinstance(form[name], str) or self.separator:
+                items += entries
+            else:
+                items += [part for entry in entries for part in _typed_together(entry, text)]
+        return items
+
+    def _chosen(self, form: dict[str, Any]) -> list[str]:
+        usual = self._controls
+        return [name for name in form if name in usual or self._is_meant(name, form[name])]
+
+    def _is_meant(self, name: str, value: Any) -> bool:
+        if self.named:
+            return columns.squash(name) in map(columns.squash, self.named.split("+"))
+        is_spans = isinstance(value, list) and any(isinstance(item, dict) for item in value)
+        return is_spans or bool(_KEYWORD_BOX.fullmatch(columns.squash(name)))
+
+    @cached_property
+    def _controls(self) -> list[str]:
+        """The controls of a form that hold keywords: by their name, or else by what is in them."""
+        filled, meant = defaultdict(list), set()
+        for row in self.sample:
+            for name, value in row.get("controls", {}).items():
+                filled[name].append((value, row.get("text")))
+                if name not in meant and self._is_meant(name, value):
+                    meant.add(name)
+        self.layout.header = list(dict.fromkeys([*self.layout.header, *filled]))
+        if self.named and filled and not meant:
+            raise InputError(unknown("column", self.named, columns.listed(list(filled))))
+        if not self.named:
+            others = [name for name in filled.keys() - meant if not _REMARK.search(name.lower())]
+            meant |= {name for name in others if share_occurring(filled[name]) >= 0.5}
+            meant = meant or set(others if len(others) == 1 else [])
+        if filled and not meant:
+            raise InputError(columns.lacking(list(filled), columns.ANSWERS))
+        if chosen := [name for name in filled if name in meant]:
+            self.layout.columns["keywords"] = " + ".join(chosen)
+        return chosen
+
+    def _cut(self, spans: list[Span], row: Row) -> list[str]:
+        text = row.get("text")
+        if not isinstance(text, str) or is_path(text):
+            held = f", only {shown(text)}" if text else ""
+            raise BadRow(f"It has spans but no text{held}. Export it again with the texts in it.")
+        self.rows_with_spans += 1
+        readings, cut = best_readings(storable(text, "text", MAX_TEXT), spans)
+        if cut and not self.named:
+            self.rows_that_cut += 1
+            raise BadRow(
+                f"The span {shown(cut)} cuts a word. Correct it, or take the spans as they are "
+                f"with {columns.flag('keywords', self.layout.columns.get('keywords', 'NAME'))}"
+            )
+        if len(set(map(tuple, readings.values()))) > 1:
+            readings = {
+                each: readings[each] for each in self._usual_counts & readings.keys()
+            } or readings
+            usual = [each for each in readings if each.in_browser == row.get("counts_in_browser")]
+            readings = {each: readings[each] for each in usual} or readings
+        first, *others = dict.fromkeys(map(tuple, readings.values()))
+        if not others:
+            return list(first)
+        raise BadRow(
+            f"The spans could be {shown([*first])} or {shown([*others[0]])}, as tools count emoji "
+            'and line ends differently. Give each as {"text": …}.'
+        )
+
+    @cached_property
+    def _usual_counts(self) -> set[Count]:
+        """The counts that fit the most rows."""
+        fits = Counter[Count]()
+        for row in self.sample:
+            with suppress(BadRow):
+                cells = row["controls"].values() if "controls" in row else [row.get("keywords")]
+                spans = [span_of(item) for cell in cells for item in as_list(cell) or []]
+                if any(spans) and isinstance(row.get("text"), str):
+                    fits.update(list(best_readings(row["text"], list(filter(None, spans)))[0]))
+        return {count for count in fits if fits[count] == max(fits.values())}
+
+
+def _in_part(cell: Any) -> list[Any]:
+    items = as_list(cell)
+    return [cell] if items is None else items
+
+
+def _typed_together(entry: Any, text: Any) -> list[Any]:
+    """People type several keywords into a box that is meant for one at a time."""
+    if not isinstance(entry, str) or occurs(entry, text):
+        return [entry]
+    parts = separator_of([entry]).split(entry)
+    return parts if any(occurs(part, text) for part in parts) else [entry]
 
 
 def _keyword(item: Any, text: Any) -> Any:
     match item:
-        case {"keyword": keyword} | {"text": keyword} | [str(keyword), int() | float()]:
+        case {"keyword": keyword} | {"text": keyword} | {"keyphrase": keyword} | {"word": keyword}:
             return keyword
-        case (
-            [int(start), int(end), *_]
-            | {"start_offset": int(start), "end_offset": int(end)}
-            | {"start": int(start), "end": int(end)}
-        ):
-            return _span(text, start, end)
+        case [str(keyword)] | [str(keyword), int() | float()] | [int() | float(), str(keyword)]:
+            return keyword
+        case [str(), *_] if all(type(word) is str for word in item):
+            if occurs(phrase := " ".join(item), text):  # a keyword's tokens
+                return phrase
+            if len(item) == 2 and is_flag_or_number(item[1]):  # numpy made text of the score
+                return item[0]
         case bool():
             raise BadRow(f"{shown(item)} is not a keyword.")
     return item
-
-
-def _span(text: Any, start: int, end: int) -> str:
-    """Browsers count an emoji as two and Python as one. Take the count that cuts no word."""
-    units = text.encode("utf-16-le", "surrogatepass") if isinstance(text, str) else b""
-    if not 0 <= start < end <= len(units) // 2:
-        raise BadRow(f"The span from {start} to {end} is not inside the post's text.")
-    in_browser = [len(units[: 2 * at].decode("utf-16-le", "replace")) for at in (start, end)]
-
-    def faults(span: list[int]) -> int:
-        cuts = sum(at > 0 and text[at - 1 : at + 1].isalnum() for at in span if at < len(text))
-        cut = text[span[0] : span[1]]
-        return cuts + (cut != cut.strip()) + 3 * (span[1] > len(text))
-
-    start, end = min(in_browser, [start, end], key=faults)
-    return text[start:end]

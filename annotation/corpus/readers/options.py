@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from annotation.corpus.readers.columns import FIELDS
 from kwtweet.errors import InputError
 from kwtweet.options import Options, option, refuse_unknown
+from kwtweet.text.languages import language_code
 
 _NEXT_COLUMN = re.compile(r",\s*(?=\w+\s*=)")
 
@@ -28,7 +29,10 @@ class ReadOptions(Options):
     timezone: str = option(
         "", "Time zone", "Of times that name none, such as Europe/Lisbon. Default: UTC."
     )
-    encoding: str = option("", "Encoding", "Such as cp1251. Default: detected.")
+    encoding: str = option("", "Encoding", "Such as cp1252. Default: UTF-8.")
+    language: str = option(
+        "", "Language", "Of posts that name none, such as fa or Persian. Default: recognised."
+    )
     annotator: str = option("", "Annotator's name", "For rows that name none.")
     keyword_separator: str = option("", "Keyword separator", "Default: detected.", is_trimmed=False)
     no_header: bool = option(False, "The first row is data")
@@ -39,6 +43,8 @@ class ReadOptions(Options):
         if not isinstance(self.columns, Mapping):
             object.__setattr__(self, "columns", _typed_columns(self.columns))
         refuse_unknown(self.columns, FIELDS)
+        if self.language:
+            object.__setattr__(self, "language", language_code(self.language))
         try:
             codecs.decode(b"", self.encoding or "utf-8") + ""
         except (LookupError, TypeError, ValueError):

@@ -16,6 +16,9 @@ class PostRecord:
     network: str = ""  # "x", "bluesky" or "mastodon:HOST"; empty if it cannot be hydrated
     file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
+    repost_of: str = field(default="", compare=False)  # the original's id
+    original_author: str = field(default="", compare=False)
+    fingerprint: str = field(default="", compare=False)  # of its text, in one of our releases
 
 
 @dataclass(slots=True)
@@ -24,6 +27,8 @@ class AnswerRecord:
     annotator: str
     keywords: list[str]
     is_model: bool = False
+    # In one of our releases: the post's rows in kappa's table, which stand in for its text.
+    candidates: int | None = field(default=None, kw_only=True, compare=False)
 
 
 @dataclass(slots=True)
@@ -57,10 +62,21 @@ class Rejected:
 
 
 @dataclass(slots=True)
+class FieldRead:
+    """Where a field was taken from, and its first value."""
+
+    column: str
+    example: str
+
+
+@dataclass(slots=True)
 class GoldSet:
     records: list[KeywordRecord]
     language: str | None = None  # as the archive's language.txt or lan.txt says
     rejected: list[Rejected] = field(default_factory=list)
+    left_out: dict[str, int] = field(default_factory=dict, compare=False)
+    formats: dict[str, str] = field(default_factory=dict, compare=False)  # by file
+    columns: dict[str, dict[str, FieldRead]] = field(default_factory=dict, compare=False)
 
     @property
     def is_model_labelled(self) -> bool:

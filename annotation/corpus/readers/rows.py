@@ -5,16 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotation.corpus.readers.columns import POSTS, Kind
+from annotation.corpus.readers.limits import LOOKAHEAD
 from kwtweet.errors import InputError
 
-# Beside fields, a row may say: "problem" (why it is rejected), "left_out" (why it is only
-# counted, and at most its id kept) and "is_plain" (its text holds no HTML entities).
+# Beside fields, a row may say: "problem" (why it is rejected, as text or a BadRow), "left_out"
+# (why it is only counted, and at most its id kept), "is_plain" (its text holds no HTML entities)
+# and "controls" (the boxes and spans of an annotation tool's form, by name).
 Row = dict[str, Any]
 NumberedRows = Iterator[tuple[int, Row]]
 
 NOT_PUBLIC: Row = {"left_out": "not_public"}
 NOT_A_POST: Row = {"left_out": "not_posts"}
 UNLABELLED: Row = {"left_out": "unlabelled"}
+DECLINED: Row = {"left_out": "declined"}
+NOT_COUNTED: Row = {"left_out": "not_counted"}
 
 
 class BadRow(InputError):
@@ -37,6 +42,12 @@ class Layout:
     header: list[str] = field(default_factory=list)
     columns: dict[str, str] = field(default_factory=dict)
     language: str | None = None
+    kind: Kind = POSTS
+    first_rows: list[dict[str, Any]] = field(
+        default_factory=list
+    )  # by column, as the file has them
+    lookahead: int = LOOKAHEAD
+    likely_encoding: str = ""  # if rows did not decode
 
 
 @dataclass

@@ -1,34 +1,42 @@
 """Bytes and text from a path, a gzip file or an archive's entry. Nothing is unpacked to disk."""
 
+import codecs
 import gzip
 import io
-import math
 import re
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from annotation.corpus.readers import limits
 from annotation.corpus.readers.rows import Damaged, readable
+from annotation.corpus.readers.streams import Spool
 from kwtweet.errors import InputError
 
 _DAMAGE = (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error)
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-# Whole characters in any of the three: pairs of bytes, up to a pair that is ASCII.
-_NOT_ASCII = re.compile(rb"(?=[\x80-\xff])(?:..)+?(?<=[\x00-\x7f]{2})|[\x80-\xff].*", re.DOTALL)
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_HEAD_SIZE = limits.MB // 16
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
     open: Callable[[], IO[bytes]]
-    size: int
+    size: int  # 0 for a pipe or a gzip file's content, until it is `measured`
+    packed_size: int = 0  # of the file that it was unpacked from
+    lookahead: int = limits.LOOKAHEAD  # the lines that may be read before the first is used
 
     @classmethod
     def of_bytes(cls, name: str, content: bytes) -> "Source":
@@ -39,14 +47,28 @@ class Source:
         """`-` is standard input."""
         name = readable(str(path))
         if name == "-":
-            return cls.of_bytes("standard input", sys.stdin.buffer.read())
+            return cls("standard input", Spool(sys.stdin.buffer).open, 0)
         try:
-            with path.open("rb") as file:
-                if not path.is_file():  # a pipe can be read only once
-                    return cls.of_bytes(name, file.read())
+            file = path.open("rb")
         except OSError as error:
             raise InputError(f"{name}: {error.strerror}.") from None
+        if not path.is_file():
+            return cls(name, Spool(file).open, 0)
+        file.close()
         return cls(name, lambda: path.open("rb"), path.stat().st_size)
+
+    @classmethod
+    def of_live_input(cls) -> "Source":
+        """Standard input, judged by what comes before its first pause, so that no row must wait."""
+        spool = Spool(sys.stdin.buffer)
+        return cls("standard input", spool.open, 0, 0, spool.lines_before_pause(limits.LOOKAHEAD))
+
+    def measured(self) -> "Source":
+        """Waits for the end of a pipe."""
+        if self.size:
+            return self
+        with self.open() as file:
+            return replace(self, size=file.seek(0, io.SEEK_END))
 
     @property
     def suffix(self) -> str:
@@ -54,7 +76,8 @@ class Source:
 
     def head(self, size: int) -> bytes:
         with damage_reported(), self.open() as file:
-            return file.read(size)
+            is_live = self.lookahead < limits.LOOKAHEAD
+            return file.read1(size) if is_live else file.read(size)  # type: ignore[attr-defined]
 
 
 Archive = dict[str, Source]  # by path within a zip or folder
@@ -74,15 +97,14 @@ def check_size(size: int, limit: int = limits.MAX_FILE, what: str = "It") -> Non
 
 
 def check_unpacked(size: int, packed: int) -> None:
-    limit = min(limits.MAX_FILE, limits.ANY_PACKING + limits.MAX_PACKING * packed)
-    check_size(size, limit, "Unpacked, it")
+    check_size(size, limits.max_unpacked(packed), "Unpacked, it")
 
 
 class _Unpacking(gzip.GzipFile):
     """The size that a gzip file declares may be false, so count what comes out."""
 
     def __init__(self, source: Source) -> None:
-        self.packed_size = source.size
+        self.packed_size = source.packed_size or source.size
         super().__init__(fileobj=source.open(), mode="rb")
         self.myfileobj: Any = self.fileobj  # GzipFile closes this one
 
@@ -97,32 +119,35 @@ class _Unpacking(gzip.GzipFile):
 
 def gunzipped(source: Source) -> Source:
     opener: Any = partial(_Unpacking, source)
+    packed = source.packed_size or source.size
     with source.open() as file:
         file.seek(max(0, source.size - 4))
         declared = int.from_bytes(file.read(4), "little")
     # A file that was cut short ends in any four bytes, so a large claim is checked, not believed.
-    if declared > limits.ANY_PACKING + limits.MAX_PACKING * source.size:
+    if declared > limits.max_unpacked(packed):
         with suppress(*_DAMAGE), opener() as file:
             while file.read(limits.MB):
                 pass
-    return Source(source.name, opener, source.size)
+    return Source(source.name, opener, 0, packed)
 
 
 @contextmanager
 def zip_entries(source: Source) -> Iterator[Archive]:
+    packed = source.packed_size or source.measured().size
     with source.open() as file:
         try:
             archive = zipfile.ZipFile(file)
         except (zipfile.BadZipFile, EOFError, NotImplementedError, OSError, ValueError):
             raise InputError("The zip is damaged or cut short. Download it again.") from None
         entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
-        check_unpacked(sum(entry.file_size for entry in entries), source.size)
+        check_unpacked(sum(entry.file_size for entry in entries), packed)
         yield _archive(
             source.name,
             (
                 (each.filename, partial(_open_entry, archive, each), each.file_size)
                 for each in entries
             ),
+            packed,
         )
 
 
@@ -146,62 +171,63 @@ def folder_entries(folder: Path) -> Archive:
     )
 
 
-def _archive(name: str, entries: Iterable[tuple[str, Any, int]]) -> Archive:
+def _archive(name: str, entries: Iterable[tuple[str, Any, int]], packed: int = 0) -> Archive:
     archive = {}
     for path, opener, size in entries:
         path = path.replace("\\", "/")
         if not re.search(r"(?:^|/)(?:\.(?!\.?/)|__MACOSX/)", path):
-            archive[path] = Source(readable(f"{name}/{path}"), opener, size)
+            archive[path] = Source(readable(f"{name}/{path}"), opener, size, packed)
         if len(archive) > limits.MAX_ARCHIVE_FILES:
             raise InputError(f"It holds more than the limit of {limits.MAX_ARCHIVE_FILES:,} files.")
     return dict(sorted(archive.items()))
 
 
+class Text(io.TextIOWrapper):
+    longest = limits.MAX_RECORD  # line or JSON object
+
+
 @contextmanager
-def open_text(source: Source, encoding: str) -> Iterator[IO[str]]:
-    """Every line end reads as LF. A byte that does not fit spoils its row, not the file."""
-    encoding = encoding or _encoding_of(source)
-    if encoding.lower().replace("-", "").replace("_", "") == "utf8":
-        encoding = "utf-8-sig"
+def open_text(source: Source, encoding: str) -> Iterator[Text]:
+    """In the encoding that its byte-order mark names, or else the given one, or else UTF-8.
+
+    Every line end reads as LF. A byte that does not fit spoils its row, not the file.
+    """
     with damage_reported(), source.open() as file:
+        start = file.read(4)
+        file.seek(0)
+        marked = (name for mark, name in _BYTE_ORDER_MARKS.items() if start.startswith(mark))
+        encoding = next(marked, encoding or "utf-8")
+        text = Text(file, encoding, errors="surrogateescape")
+        if source.packed_size:
+            text.longest = limits.max_record(source.packed_size)
         try:
-            yield io.TextIOWrapper(file, encoding, errors="surrogateescape")
+            yield text
         except UnicodeError:
             raise Damaged(f"This is not {encoding} text. Name its --encoding.") from None
 
 
-def _encoding_of(source: Source) -> str:
-    """Judged by the first bytes that are not ASCII, so one bad byte further on changes nothing."""
-    sample = b""
-    with suppress(*_DAMAGE), source.open() as file:  # damage is reported when reading gets there
-        while file.tell() < 32 * limits.MB and (chunk := file.read1(limits.MB)):  # type: ignore[attr-defined]
-            if not chunk.isascii():
-                sample = chunk
-                sample += file.read(256)
-                break
-    if not (found := _NOT_ASCII.search(sample)):
-        return "utf_8"
-
-    from charset_normalizer import from_bytes
-
-    # Whole words of accented letters are another alphabet, whose rows then ask for --encoding.
-    encodings = _ENCODINGS[:2] if re.search(rb"[\xc0-\xff]{5}", sample) else _ENCODINGS
-    matches = from_bytes(found[0], cp_isolation=encodings, threshold=math.inf)
-    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
-
-
-def lines_of(text: IO[str]) -> Iterator[str]:
-    for line in iter(partial(text.readline, limits.MAX_RECORD + 1), ""):
-        if len(line) > limits.MAX_RECORD:
-            check_size(len(line), limits.MAX_RECORD, "A line")
+def lines_of(text: Text) -> Iterator[str]:
+    longest = text.longest
+    for line in iter(partial(text.readline, longest + 1), ""):
+        if len(line) > longest:
+            check_record(len(line), text, "A line")
         yield line
 
 
-def start_of(text: IO[str]) -> str:
+def check_record(size: int, text: Text, what: str) -> None:
+    if size > text.longest < limits.MAX_RECORD:
+        raise InputError(
+            f"{what} is larger than {text.longest // limits.MB:,} MB, the limit for a packed file "
+            "of this size. Unpack it first."
+        )
+    check_size(size, limits.MAX_RECORD, what)
+
+
+def start_of(text: Text, lines: int) -> str:
     """Enough to tell the format by. The text is left at its beginning."""
     head = ""
     with suppress(*_DAMAGE):
-        while len(head) < limits.MB // 16 and (more := text.read(1024)):
-            head += more
+        for _ in range(lines):
+            head += text.readline(_HEAD_SIZE - len(head))
     text.seek(0)
     return head

@@ -1,15 +1,18 @@
 """Rows of cells, from a CSV file or a sheet: find the header and name the cells."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
-from annotation.corpus.readers import columns, dialects
+from annotation.corpus.readers import columns
 from annotation.corpus.readers.columns import POSTS, Kind
+from annotation.corpus.readers.encoding import check_decoded
 from annotation.corpus.readers.ids import looks_like_id
 from annotation.corpus.readers.options import ReadOptions
+from annotation.corpus.readers.plan import Plan
 from annotation.corpus.readers.rows import Layout, NumberedRows, Row, readable
+from annotation.corpus.readers.values import is_blank, is_flag_or_number
 from kwtweet.errors import InputError
 
 # A row's line, and its cells or the reason why it has none.
@@ -74,28 +77,49 @@ def _implied_header(rows: list[list[str]]) -> Header | None:
 
 
 def table_rows(grid: Grid, kind: Kind, options: ReadOptions, layout: Layout) -> NumberedRows:
-    head = list(islice(grid, HEAD_ROWS))
+    head = list(islice(grid, min(HEAD_ROWS, layout.lookahead)))
     header = find_header([cells for _, cells in head], kind, options) or _first_row(head)
-    names = layout.header = [readable(name).strip() for name in header.names]
-    places = columns.assign(names, kind, options.columns)
-    layout.columns = {field: names[at] for field, at in places.items() if field in columns.FIELDS}
-    if not is_enough(names, places, kind, options.columns):
-        raise InputError(
-            columns.lacking(names, kind)
-            + " If the first row is data, use --no-header and give the column's number."
-            + (" If each line is a post, use --plain-text." if kind is POSTS else "")
+    layout.header = [readable(name).strip() for name in header.names]
+    body = head[header.rows_above_data :]
+    try:
+        plan = Plan(header.names, range(len(header.names)), kind, options.columns, layout)
+        layout.columns = dict(plan.columns)
+        if lack := plan.lack(_numeric_places(body, len(header.names))):
+            raise InputError(lack + _other_ways(header, kind, options))
+    except InputError:
+        check_decoded(
+            "\n".join(" ".join(map(str, cells)) for _, cells in head if isinstance(cells, list))
         )
-    adjust = dialects.adjustments(names, places, kind, layout)
-    rows = _named(chain(head[header.rows_above_data :], grid), header, places, adjust)
+        raise
+    rows = _named(chain(body, grid), header, plan)
     is_one_a_row = columns.squash(layout.columns.get("keywords", "")) in ("keyword", "keyphrase")
-    return _gathered(rows) if is_one_a_row and kind is not POSTS else rows
+    return _gathered(rows) if is_one_a_row else rows
 
 
-def _named(
-    grid: Grid, header: Header, places: Mapping[str, int], adjust: list[dialects.Adjustment]
-) -> NumberedRows:
-    width, fields = len(header.names), list(places.items())
-    numbered = [] if "keywords" in places else columns.numbered_keywords(header.names)
+def _numeric_places(body: Iterable[tuple[int, list[Any] | str]], width: int) -> set[int]:
+    rows = [cells for _, cells in body if isinstance(cells, list)]
+    worded = {
+        at
+        for row in rows
+        for at, cell in enumerate(row)
+        if not (is_blank(cell) or is_flag_or_number(cell))
+    }
+    return set(range(width)) - worded
+
+
+def _other_ways(header: Header, kind: Kind, options: ReadOptions) -> str:
+    if options.no_header:
+        return ""
+    with_ids = [at + 1 for at, name in enumerate(header.names) if _is_long_id(name)]
+    if with_ids and kind is POSTS:
+        flags = f"--no-header --column id={with_ids[0]} --column text="
+        return f" For the ids alone of a table with no header, use {flags}"
+    lines = " If each line is a post, use --plain-text." if kind is POSTS else ""
+    return f" If the first row is data, use --no-header and give the column's number.{lines}"
+
+
+def _named(grid: Grid, header: Header, plan: Plan) -> NumberedRows:
+    width, described = len(header.names), 0
     for line, cells in grid:
         if isinstance(cells, str):
             yield line, {"problem": cells}
@@ -107,13 +131,12 @@ def _named(
             )
             yield line, {"problem": problem}
         else:
-            cells += [None] * (width - len(cells))
-            row: Row = {field: cells[at] for field, at in fields}
-            if numbered:
-                row["keywords"] = [cells[at] for at in numbered]
-            for adjustment in adjust:
-                row = adjustment(row)
-            yield line, row
+            if len(cells) < width:
+                cells += [None] * (width - len(cells))
+            if described < HEAD_ROWS:
+                described += 1
+                plan.describe(cells)
+            yield line, plan.row(cells)
 
 
 def _gathered(rows: NumberedRows) -> NumberedRows:
@@ -128,18 +151,6 @@ def _gathered(rows: NumberedRows) -> NumberedRows:
         yield line, row
 
 
-def is_enough(
-    names: Sequence[str], places: Mapping[str, int], kind: Kind, chosen: Mapping[str, str]
-) -> bool:
-    if kind.needs in places or (kind.needs == "keywords" and columns.numbered_keywords(names)):
-        return True
-    # Ids alone will do for posts, unless an unknown column might be their text.
-    is_all_known = len(set(places.values())) >= sum(map(bool, names))
-    return (
-        kind is POSTS and bool({"id", "url"} & places.keys()) and (is_all_known or "text" in chosen)
-    )
-
-
 def _first_row(head: Iterable[tuple[int, list[Any] | str]]) -> Header:
     for number, (_, cells) in enumerate(head, 1):
         if isinstance(cells, list) and not _is_empty(cells):
@@ -148,4 +159,7 @@ def _first_row(head: Iterable[tuple[int, list[Any] | str]]) -> Header:
 
 
 def _is_empty(cells: list[Any]) -> bool:
-    return all(isinstance(cell, str) and not cell.strip() for cell in cells)
+    for cell in cells:  # noqa: SIM110 (a generator would cost more than the rest of the row)
+        if not isinstance(cell, str) or cell.strip():
+            return False
+    return True

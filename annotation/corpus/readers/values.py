@@ -8,6 +8,7 @@ import warnings
 from contextlib import suppress
 from typing import Any
 
+from annotation.corpus.readers.encoding import check_decoded
 from annotation.corpus.readers.limits import MAX_NAME, MAX_TEXT
 from annotation.corpus.readers.rows import BadRow, shown
 from kwtweet.text.normalise import decode_entities
@@ -20,9 +21,13 @@ _IRRELEVANT = _NO | {"-1", "irrelevant", "notrelevant", "nonrelevant", "offtopic
 _IRRELEVANT |= {"notrelated", "negative"}
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_UNDECODED = re.compile("[\udc80-\udcff]")
 _BYTES_LITERAL = re.compile(r"""b(['"])[ -~]*\1""")
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\s]\d{3})+")
+_NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?")
+_PATH = re.compile(
+    r"(?i)(?:\w+://(?!t\.co/)|/[\w.-]+/|\.\.?/|[a-z]:\\)\S+"
+    r"|[\w./\\-]+\.(?:txt|json|html?|xml|csv|pdf|jpe?g|png)"
+)
 _SCALES = {"k": 1e3, "m": 1e6}
 
 
@@ -41,8 +46,7 @@ def storable(value: Any, what: str, limit: int) -> str:
     if len(value) > limit:
         raise BadRow(f"The {what} has {len(value):,} characters; the limit is {limit:,}.")
     if not value.isascii() and _SURROGATE.search(value):
-        if _UNDECODED.search(value):
-            raise BadRow(f"The {what} is in another encoding. Name it with --encoding.")
+        check_decoded(value)
         value = _SURROGATE.sub("\ufffd", value)  # half an emoji, where a tool cut the text short
     return value.replace("\0", "")
 
@@ -57,6 +61,16 @@ def read_text(value: Any, is_plain: bool = False) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text).strip()
+
+
+def is_path(text: str) -> bool:
+    """A file's name or address, and nothing else. A post can be a shortened link alone."""
+    return len(text) < 2000 and _PATH.fullmatch(text.strip()) is not None
+
+
+def same_text(one: str, other: str) -> bool:
+    """Tools turn one kind of space or line break into another."""
+    return one == other or one.split() == other.split()
 
 
 def read_name(value: Any, what: str, limit: int = MAX_NAME) -> str:
@@ -89,6 +103,10 @@ def is_yes(value: Any) -> bool:
     return bool(value) and _word(value) in _YES
 
 
+def is_flag_or_number(text: str) -> bool:
+    return (word := _word(text)) in _YES | _NO | {"on", "off"} or bool(_NUMBER.fullmatch(word))
+
+
 def read_label(value: Any) -> bool:
     word = re.sub(r"(?<=[a-z])[\s_.-]+", "", _word(value))
     word = re.sub(r"(?<=\d)[.,]0+$", "", word)  # a cell formatted as 1.00, or 1,00
@@ -110,7 +128,7 @@ def read_weight(value: Any) -> float:
 
 
 def python_literal(text: str) -> Any:
-    """The list or bytes that Python printed as this text, or None."""
+    """The string or bytes that Python printed as this text, or None."""
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.literal_eval(text)

@@ -7,13 +7,17 @@ from typing import Any
 
 from annotation.corpus.readers import limits
 from annotation.corpus.readers.columns import Kind
+from annotation.corpus.readers.isolation import isolated
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.rows import Layout, NumberedRows, Part
 from annotation.corpus.readers.sources import Archive, Source, check_size, damage_reported
 from annotation.corpus.readers.table import HEAD_ROWS, find_header, table_rows
 from kwtweet.errors import InputError
 
-_CELL = re.compile(rb"""\br=["']([A-Za-z]+)([0-9]{1,12})""")
+Sheet = list[tuple[int, list[Any]]]
+
+_CELL = re.compile(rb'r="([A-Z]{1,3})([0-9]{1,12})"[^>/]*>')  # one that holds something
+_CELL_BEYOND_Z = re.compile(rb'r="([A-Z]{2,3})([0-9]{1,12})"[^>/]*>')
 
 
 def is_workbook(archive: Archive) -> bool:
@@ -27,12 +31,13 @@ def workbook_parts(
     for path, entry in archive.items():
         if path.startswith("xl/worksheets/"):
             _check_extent(entry)
-    layout.format = "xlsx"
-    sheets = {name: rows for name, rows in _sheets(source).items() if rows}
-    tables = [name for name in sheets if find_header(sheets[name][:HEAD_ROWS], kind, options)]
+    sheets = dict(isolated(_sheets, source))
+    heads = {name: [cells for _, cells in rows[:HEAD_ROWS]] for name, rows in sheets.items()}
+    tables = [name for name in sheets if find_header(heads[name], kind, options)]
 
     def rows(sheet: str) -> NumberedRows:
-        return table_rows(enumerate(sheets[sheet], 1), kind, options, layout)
+        layout.format = "xlsx"
+        return table_rows(iter(sheets[sheet]), kind, options, layout)
 
     for sheet in tables or list(sheets)[:1]:
         name = f"{source.name} [{sheet}]" if len(sheets) > 1 else source.name
@@ -40,36 +45,43 @@ def workbook_parts(
 
 
 def _check_extent(sheet: Source) -> None:
-    """Calamine allocates the whole rectangle, so one far cell could exhaust memory."""
-    height = width = 0
+    """Calamine allocates the whole rectangle. The cap on memory would not name the stray cell."""
+    ends = []
     with damage_reported(), sheet.open() as file:
         while chunk := file.read(limits.MB) + file.readline(100):
-            if cells := _CELL.findall(chunk):
-                letters, numbers = zip(*cells, strict=True)
-                height = max(height, *map(int, set(numbers)))
-                width = max(width, *map(_column_number, set(letters)))
-    if height * width > limits.MAX_WORKBOOK_CELLS:
+            ends += _CELL.findall(chunk[-limits.MB // 16 :])[-100:]  # rows come in order
+            ends += sorted(_CELL_BEYOND_Z.findall(chunk), key=_column_number)[-1:]
+    lowest = max(ends, key=lambda cell: int(cell[1]), default=(b"A", b"1"))
+    widest = max(ends, key=_column_number, default=lowest)
+    limit = limits.max_sheet_cells(sheet.packed_size)
+    if int(lowest[1]) * _column_number(widest) > limit:
         raise InputError(
-            f"A sheet spans more than the limit of {limits.MAX_WORKBOOK_CELLS:,} cells. "
-            "Delete stray cells far from the table, or save it as CSV."
+            f"A sheet reaches row {int(lowest[1]):,} and column {widest[0].decode()}, beyond the "
+            f"limit of {limit:,} cells for a file of its size. Delete stray cells far from the "
+            "table."
         )
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**power for power, letter in enumerate(letters.upper()[::-1][:5]))
+def _column_number(cell: tuple[bytes, bytes]) -> int:
+    return sum((letter - 64) * 26**power for power, letter in enumerate(cell[0][::-1]))
 
 
-def _sheets(source: Source) -> dict[str, list[list[Any]]]:
+def _sheets(source: Source) -> Iterator[tuple[str, Sheet]]:
+    """All are held until the last is read, so that the cap counts them together."""
     from python_calamine import CalamineWorkbook
 
+    sheets = {}
     try:
         with source.open() as file:
             book = CalamineWorkbook.from_filelike(file)
-        sheets = {
-            name: book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names
-        }
-        return {name: sheet.to_python(skip_empty_area=False) for name, sheet in sheets.items()}
-    except (KeyboardInterrupt, SystemExit):
+        for name in book.sheet_names:
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = enumerate(cells.to_python(skip_empty_area=False), 1)
+            sheets[name] = [(number, row) for number, row in rows if row.count("") < len(row)]
+    except MemoryError:
         raise
-    except BaseException:  # a panic in Rust is not an Exception
+    except BaseException as error:  # a panic in Rust is not an Exception
+        if "null" in str(error):  # which is how it reports that Python had no memory
+            raise MemoryError from None
         raise InputError("The workbook is damaged. Open it and save it again.") from None
+    yield from ((name, rows) for name, rows in sheets.items() if rows)

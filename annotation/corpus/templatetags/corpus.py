@@ -11,7 +11,11 @@ from annotation.corpus.readers.reading import LEFT_OUT
 register = template.Library()
 
 _LABELS = {option.name: option.label for option in (*ReadOptions.all(), *Mode.all())}
-_OPTION = re.compile(r"--column (\w+)=(NAME)?|--([a-z-]+)(?: day-first or month-first)?")
+_OPTION = re.compile(
+    r"--column (?P<field>\w+)=(?P<column>'[^']*'|\S*[^\s.,])?"
+    r"|--encoding (?P<encoding>[\w-]+)(?=, the likely)"
+    r"|--(?P<name>[a-z-]+)(?: day-first or month-first)?"
+)
 
 
 @register.filter
@@ -19,15 +23,23 @@ def without_options(message: str) -> str:
     """A reader's message, naming the page's settings where it named a command's options."""
 
     def setting(option: re.Match[str]) -> str:
-        if option[1] in COLUMN_LABELS:
-            menu = f"the “{COLUMN_LABELS[option[1]]}” menu"
-            return menu if option[2] else f"“Leave out” in {menu}"
-        name = (option[3] or "").replace("-", "_")
+        if option["field"] in COLUMN_LABELS:
+            menu = f"the “{COLUMN_LABELS[option['field']]}” menu"
+            column = (option["column"] or "Leave out").strip("'")
+            return menu if column == "NAME" else f"“{column}” in {menu}"
+        if option["encoding"]:
+            return f"“{option['encoding']}” as the “{_LABELS['encoding']}”"
+        name = (option["name"] or "").replace("-", "_")
         if name in _LABELS:
             return f"the setting “{_LABELS[name]}”"
         return option[0]
 
     return _OPTION.sub(setting, message)
+
+
+@register.filter
+def field_label(field: str) -> str:
+    return COLUMN_LABELS[field]
 
 
 @register.filter

@@ -1,6 +1,5 @@
 """Upload a file, see how it reads, import it, and see what was done."""
 
-from itertools import islice
 from typing import Any
 
 from django.http import HttpResponse
@@ -10,16 +9,16 @@ from django.urls import reverse
 from annotation.corpus import jobs, transfers
 from annotation.corpus.files import find_file, source_of
 from annotation.corpus.import_forms import ImportForm, UploadForm
-from annotation.corpus.readers.rows import Layout
+from annotation.corpus.readers.preview import Preview, preview_of
 from annotation.projects.access import ADMINS, MemberRequest, project_page
 from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
+from kwtweet.errors import InputError
 from kwtweet.jobs.models import Job
 from kwtweet.tables import TableFormat, table_bytes
 from kwtweet.web.forms import errors_on, fields_of, form_data
 from kwtweet.web.pages import download
 
-PREVIEWED = 8
 LISTED = 50
 
 
@@ -39,28 +38,26 @@ def preview(request: MemberRequest, project: Project, upload: int) -> HttpRespon
     stored = find_file(project, upload)
     table = transfers.table_named(*request.GET)
     form = ImportForm(request.POST, table)
-    records: list[Any] = []
-    reading = None
+    read = Preview()
     if form.is_valid():
         with errors_on(form):
-            reading = table.read(source_of(stored), form.options())
-            records = list(islice(reading, PREVIEWED))
-            if "import" in request.POST:
-                job = transfers.start_import(
-                    request.member,
-                    stored,
-                    table,
-                    form.options(),
-                    table.mode.build(form.cleaned_data),
-                )
+            options = form.options()
+            read = preview_of(source_of(stored), table.read, options)
+            if read.offered_encoding:
+                form.offer_encoding(read.offered_encoding)
+            if read.error:
+                raise InputError(read.error)
+            # An encoding that has only just been offered has not been seen yet.
+            if "import" in request.POST and not read.offered_encoding:
+                mode = table.mode.build(form.cleaned_data)
+                job = transfers.start_import(request.member, stored, table, options, mode)
                 return redirect("corpus:import-job", project.slug, job.pk)
-    form.offer_columns(reading.layout if reading else Layout())
+    form.offer_columns(read.layout)
     context = {
         "stored": stored,
         "what": table.name,
         "form": form,
-        "reading": reading,
-        "records": records,
+        "read": read,
         "reading_fields": fields_of(form, table.reading),
         "mode_fields": fields_of(form, table.mode),
     }

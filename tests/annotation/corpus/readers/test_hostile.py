@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from annotation.corpus import readers
 from annotation.corpus.readers import limits
 from kwtweet.errors import InputError
-from tests.annotation.corpus.readers.files import ID, posts, read, source, workbook, zipped
+from tests.annotation.corpus.readers.files import ID, posts, read, source, zipped
 
 TABLE = f'id,text,date,followers,keywords,annotator,label\n{ID},"é, b",1/13/2024,5,a;b,ann,1\n'
 SEEDS = [
@@ -22,60 +22,20 @@ SEEDS = [
     zipped({"a.csv": TABLE}),
     zipped({"keys/1.key": "a", "docsutf8/1.txt": "b", "lan.txt": "en"}),
     zipped({"data/tweets.js": 'window.YTD.tweets.part0 = [{"tweet": {"id_str": "1"}}]'}),
-    workbook([["id", "text", "keywords"], ["1", "a", "b"]]),
+    b"Ferry\tB\nstrike\tI\nends\tO\n\nTram\tB\n",
+    b"id,text,keywords\n1,a b,\"[('a', np.float64(0.5)), {'b': 1}]\"\n",
+    b'HITId,WorkerId,Input.text,Answer.taskAnswers\n1,w,a b,"[{""kw"":""a""}]"\n',
     b'[{"id": 1, "text": "a", "keywords": [[0, 1, "K"]], "annotator": 1, "created_at": 1e9}]',
 ]
 KEYS = [
-    "id",
-    "id_str",
-    "text",
-    "full_text",
-    "user",
-    "screen_name",
-    "data",
-    "includes",
-    "users",
-    "tweets",
-    "author_id",
-    "author",
-    "uri",
-    "referenced_tweets",
-    "type",
-    "record",
-    "content",
-    "account",
-    "acct",
-    "actor",
-    "object",
-    "to",
-    "rest_id",
-    "legacy",
-    "did",
-    "kind",
-    "commit",
-    "annotations",
-    "result",
-    "value",
-    "keywords",
-    "label",
-    "annotator",
-    "created_at",
-    "date",
-    "time",
-    "timezone",
-    "url",
-    "followers",
-    "post",
-    "reblog",
-    "tags",
-    "retweeted_status",
-    "Comments",
-    "kwtweet_format",
-    "network",
-    "weight",
-    "start",
-    "end",
-]
+    "id", "id_str", "text", "full_text", "user", "screen_name", "data", "includes", "users",
+    "tweets", "author_id", "author", "uri", "referenced_tweets", "type", "record", "content",
+    "account", "acct", "actor", "object", "to", "rest_id", "legacy", "did", "kind", "commit",
+    "annotations", "result", "value", "keywords", "label", "annotator", "created_at", "date",
+    "time", "timezone", "url", "followers", "post", "reblog", "tags", "retweeted_status",
+    "Comments", "kwtweet_format", "network", "weight", "start", "end", "answer", "spans", "tokens",
+    "start_offset", "from_name", "keyword1", "Input.text", "Answer.a", "retweeted_user",
+]  # fmt: skip
 SCALARS = st.sampled_from(
     [
         None,
@@ -151,12 +111,10 @@ def test_any_cells(cells):
     read_every_way("text\tid\tdate\tfollowers\na\t" + "\t".join(cells), "a.tsv")
 
 
-@pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a.txt": content})])
-def test_a_bomb_is_refused_before_its_first_row(pack, monkeypatch):
-    monkeypatch.setattr(limits, "ANY_PACKING", limits.MB)
-    monkeypatch.setattr(limits, "MAX_PACKING", 10)
+@pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a.txt": content}, 6)])
+def test_a_bomb_is_refused_before_its_first_row(pack):
     with pytest.raises(InputError, match="Unpacked, it is larger than the limit"):
-        next(iter(readers.read_posts(source(pack(b"a\n" * 4 * limits.MB)))))
+        next(iter(readers.read_posts(source(pack(b"a\n" * 32 * limits.MB)))))
 
 
 @pytest.mark.parametrize(
@@ -181,11 +139,6 @@ def test_a_bomb_is_refused_before_its_first_row(pack, monkeypatch):
 def test_refusals_name_their_cause(content, message):
     with pytest.raises(InputError, match=message):
         posts(content)
-
-
-def test_a_far_cell_is_refused():
-    with pytest.raises(InputError, match="limit of 50,000,000 cells"):
-        posts(workbook([["text"], *[[]] * 9999, {"XFD": "far"}]))
 
 
 def test_a_gzip_that_was_cut_keeps_what_came_before():

@@ -3,12 +3,24 @@
 import gzip
 from datetime import UTC, datetime
 
+import pandas as pd
 import pytest
 
 from annotation.corpus.readers import ReadOptions, read_labels
 from annotation.corpus.readers.records import PostRecord
 from kwtweet.errors import InputError
-from tests.annotation.corpus.readers.files import ID, OTHER_ID, posts, read, workbook, zipped
+from tests.annotation.corpus.readers.files import (
+    ID,
+    OTHER_ID,
+    gold,
+    posts,
+    read,
+    refusal,
+    saved_ways,
+    table,
+    workbook,
+    zipped,
+)
 
 WHEN = datetime(2018, 8, 21, 23, 12, tzinfo=UTC)
 CLEAN = (
@@ -38,7 +50,7 @@ SAVED = {
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 big-endian": ("\ufeff" + CLEAN).encode("utf-16-be"),
-    "cp1252": CLEAN.encode("cp1252"),
+    "utf-32": CLEAN.encode("utf-32"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "cr cr lf": CLEAN.replace("\n", "\r\r\n"),
@@ -75,18 +87,18 @@ def test_dates(spelling):
 
 
 def test_a_date_is_read_as_the_rest_of_its_column():
-    table = "text,date\na,1/2/2024\nb,{}"
-    assert posts(table.format("13/2/2024"))[0].created_at.month == 2
-    assert posts(table.format("2/13/2024"))[0].created_at.month == 1
+    content = "text,date\na,1/2/2024\nb,{}"
+    assert posts(content.format("13/2/2024"))[0].created_at.month == 2
+    assert posts(content.format("2/13/2024"))[0].created_at.month == 1
     with pytest.raises(InputError, match=r"line 2: '1/2/2024'.*--date-order"):
-        posts(table.format("3/4/2024"))
-    assert posts(table.format("3/4/2024"), date_order="day-first")[0].created_at.month == 2
+        posts(content.format("3/4/2024"))
+    assert posts(content.format("3/4/2024"), date_order="day-first")[0].created_at.month == 2
 
 
 def test_local_times_take_the_stated_zone():
-    table = "text,date,time\na,2018-08-22,04:42:00 IST\nb,2018-08-22,04:42"
-    assert "--timezone" in read(table)[1][0][1]
-    assert [post.created_at for post in posts(table, timezone="Asia/Kolkata")] == [WHEN, WHEN]
+    content = "text,date,time\na,2018-08-22,04:42:00 IST\nb,2018-08-22,04:42"
+    assert "--timezone" in read(content)[1][0][1]
+    assert [post.created_at for post in posts(content, timezone="Asia/Kolkata")] == [WHEN, WHEN]
 
 
 @pytest.mark.parametrize(
@@ -97,10 +109,10 @@ def test_a_zone_in_its_own_column(zone):
 
 
 def test_follower_counts():
-    table = "text;followers\n" + "\n".join(
+    content = "text;followers\n" + "\n".join(
         f"a;{n}" for n in ("12000", "12,000", "12.000", "1.2e4", "12K", "n/a")
     )
-    assert [post.followers for post in posts(table)] == [12000] * 5 + [None]
+    assert [post.followers for post in posts(content)] == [12000] * 5 + [None]
 
 
 def test_entities_are_decoded_once():
@@ -108,80 +120,29 @@ def test_entities_are_decoded_once():
 
 
 def test_bad_rows_cost_only_themselves():
-    table = 'id,text\n1,"two\nlines"\n2,"never closed\n3,fine\n4,a,b\n,no id\n6,\n7,"fine, too"\n'
-    records, rejected = read(table)
+    content = 'id,text\n1,"two\nlines"\n2,"never closed\n3,fine\n4,a,b\n,no id\n6,\n7,"fine, too"\n'
+    records, rejected = read(content)
     assert [post.id for post in records] == ["1", "3", "7"]
     assert [(line, reason[:14]) for line, reason in rejected] == [
         (4, "A quote is not"), (6, "It has 3 cells"), (7, "The id is empt"), (8, "The text is em")
     ]  # fmt: skip
 
 
-def test_one_bad_byte_does_not_change_how_the_rest_reads():
-    records, rejected = read("id,text\n1,Café\n".encode() + b"2,Caf\xe9\n3,\xf0\x9f\x9a\xa2\n")
-    assert [post.text for post in records] == ["Café", "🚢"]
-    assert rejected == [(3, "The text is in another encoding. Name it with --encoding.")]
-
-
-def test_another_encoding_is_asked_for_and_then_read():
-    table = "id,text\n1,Паром уходит в полдень\n".encode("cp1251")
-    with pytest.raises(InputError, match="--encoding"):
-        posts(table)
-    assert posts(table, encoding="cp1251")[0].text == "Паром уходит в полдень"
-
-
 def test_unquoted_tabs_keep_their_quotes():
     assert posts('id\ttext\n1\t"Yes" she said\n', "a.tsv")[0].text == '"Yes" she said'
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        "id,text\n1.02806E+18,a",
-        "id;text\n1,02806E+18;a",
-        "id,text\n1028060000000000128.0,a",
-        "id,text\n1028060000012340000,a\n1028060000056780000,b\n1028060000091230000,c",
-        '{"id": 1.028060000000000123e18, "text": "a"}',
-        workbook([["id", "text"], [int(ID), "a"]]),
-    ],
-    ids=range(6),
-)
-def test_a_ruined_id_is_never_taken(content):
-    with pytest.raises(InputError, match=r"lost digits.*formatted as Text"):
-        posts(content)
-
-
-def test_ids_that_only_look_ruined_are_kept():
-    assert len(posts(f"id,text\n1028060000012340000,a\n{ID},b\n12e45,c")) == 3
-    assert posts(workbook([["id", "text"], [12, 34]]))[0] == PostRecord("12", "34")
-
-
-def test_a_long_number_is_from_x_only_if_its_time_fits():
-    table = f"id,text,date\n{ID},a,2018-08-10\n112535588044800007,b,2024-05-31"
-    assert [post.network for post in posts(table)] == ["x", ""]
-
-
-def test_an_id_comes_from_the_link_or_else_the_content():
-    link = f"https://x.com/ann/status/{ID}?s=20"
-    assert (
-        posts(f"text,url\na,{link}")[0].id
-        == posts(f"id,text,link\n1.02806E+18,a,{link}")[0].id
-        == ID
-    )
-    first, second = posts("text\nFerry, late\nTram")
-    assert first.id == posts("Other\nFerry, late\n", "a.txt")[1].id != second.id
-
-
 def test_a_missing_column_is_named_and_can_be_chosen():
-    table = f"nr,words\n{ID},Ferry"
+    content = f"nr,words\n{ID},Ferry"
     with pytest.raises(
         InputError, match=r"No text column among: 'nr', 'words'.*--column text=NAME"
     ):
-        posts(table)
+        posts(content)
     expected = [PostRecord(ID, "Ferry", network="x")]
-    assert posts(table, columns={"id": "NR", "text": "words"}) == expected
+    assert posts(content, columns={"id": "NR", "text": "words"}) == expected
     assert posts(f"Ferry,{ID}", columns={"id": "2", "text": "1"}, no_header=True) == expected
     with pytest.raises(InputError, match="Unknown column 'word'"):
-        posts(table, columns={"text": "word"})
+        posts(content, columns={"text": "word"})
 
 
 def test_ids_beside_an_unknown_column_are_taken_only_when_asked():
@@ -195,20 +156,10 @@ def test_plain_text_is_not_mistaken_for_anything_else():
     assert [post.text for post in posts("\n".join(lines), "posts.txt")] == lines
 
 
-def test_lists_of_ids_and_links():
-    records, rejected = read(f"20\n{ID}\n\nhttps://social.example/@ann/109\nsoon", "ids.txt")
-    assert [(post.id, post.network) for post in records] == [
-        ("20", "x"), (ID, "x"), ("109", "mastodon:social.example")
-    ]  # fmt: skip
-    assert rejected[0][0] == 5
-    assert posts(f"tweet_id\n{ID}") == [PostRecord(ID, network="x")]
-    assert posts(f"{ID}\tFerry is late", "a.txt")[0].text == "Ferry is late"
-
-
 def test_labels_as_people_spell_them():
     labels = ["1", "No", "TRUE", "off-topic", "Not relevant", "maybe"]
-    table = "text,label,weight\n" + "\n".join(f"a,{label},2.5" for label in labels)
-    records, rejected = read(table, reader=read_labels)
+    content = "text,label,weight\n" + "\n".join(f"a,{label},2.5" for label in labels)
+    records, rejected = read(content, reader=read_labels)
     assert [record.is_relevant for record in records] == [True, False, True, False, False]
     assert (records[0].weight, rejected[0][0]) == (2.5, 7)
 
@@ -220,3 +171,101 @@ def test_labels_as_people_spell_them():
 def test_a_wrong_option_is_named(options):
     with pytest.raises(InputError, match="Unknown"):
         ReadOptions(**options)
+
+
+def test_a_language_is_given_to_rows_that_name_none():
+    found = posts("text,lang\na,\nb,in\nc,en", language="Persian")
+    assert [post.language for post in found] == ["fa", "id", "en"]
+
+
+def test_rtweet():
+    header = [
+        "status_id",
+        "screen_name",
+        "text",
+        "is_retweet",
+        "retweet_status_id",
+        "retweet_screen_name",
+    ]
+    rows = (
+        [f"x{ID}", "ann", "Ferry <U+0001F6A2>", "TRUE", f"x{OTHER_ID}", "bob"],
+        ["x20", "bob", "Tram", "FALSE", "NA", "NA"],
+    )
+    for content in saved_ways(header, *rows):
+        repost, own = posts(content)
+        assert repost == PostRecord(ID, "RT @bob: Ferry 🚢", "ann", is_repost=True, network="x")
+        assert (repost.repost_of, own) == (OTHER_ID, PostRecord("20", "Tram", "bob", network="x"))
+
+
+def test_minet():
+    uri, link = (
+        "at://did:plc:a/app.bsky.feed.post/3k",
+        "https://bsky.app/profile/ann.example/post/3k",
+    )
+    header = [
+        "cid",
+        "did",
+        "uri",
+        "url",
+        "timestamp_utc",
+        "local_time",
+        "user_handle",
+        "text",
+        "original_text",
+    ]
+    row = [
+        "b",
+        "3k",
+        uri,
+        link,
+        1534893120,
+        "2018-08-22T01:12",
+        "ann.example",
+        "A &lt; « quoted »",
+        "A &lt;",
+    ]
+    for content in saved_ways(header, row):
+        assert posts(content) == [
+            PostRecord(uri, "A &lt;", "ann.example", created_at=WHEN, network="bluesky")
+        ]
+    header = [
+        "id",
+        "timestamp_utc",
+        "local_time",
+        "user_screen_name",
+        "text",
+        "user_name",
+        "user_followers",
+        "retweeted_id",
+        "retweeted_user",
+    ]
+    (post,) = posts(
+        table(
+            header,
+            [ID, 1534893120, "2018-08-22T01:12", "ann", "RT @bob: Tram", "Ann", 7, OTHER_ID, "bob"],
+        )
+    )
+    assert post == PostRecord(ID, "RT @bob: Tram", "ann", 7, WHEN, is_repost=True, network="x")
+
+
+@pytest.mark.parametrize("instant", ["1534893120000", "2018-08-22 11:12:00+12:00"])
+def test_an_exact_instant_needs_no_zone(instant):
+    content = f"text,created_at,date,time,timezone\na,{instant},2018-08-22,11:12:00,NZST"
+    assert posts(content)[0].created_at == WHEN
+
+
+def test_parquet_as_pandas_and_pyarrow_write_it():
+    frame = pd.DataFrame(
+        {
+            "id": [int(ID), int(OTHER_ID)],
+            "text": ["Café, “open”", "NA"],
+            "author": pd.Categorical(["ann", None]),
+            "created_at": pd.to_datetime([WHEN, None]).as_unit("ns"),
+            "keywords": [["Café"], []],
+        }
+    )
+    content = frame.to_parquet()
+    assert posts(content, "download") == posts(zipped({"train-0.parquet": content})) == EXPECTED
+    assert gold(content) == {ID: ["Café"], OTHER_ID: []}
+    assert "lost digits" in refusal(posts, frame.astype({"id": float}).to_parquet())
+    assert "damaged or cut short" in refusal(posts, content[:-20])

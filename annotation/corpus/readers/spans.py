@@ -1,0 +1,88 @@
+"""Keywords that are given as offsets into the post's text.
+
+Tools count differently: an emoji is one character in Python and two in a browser, and a Windows
+line end is two in the file and one on the screen. The count that cuts no word is the right one.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from annotation.corpus.readers.rows import BadRow
+
+Span = tuple[int, int]
+
+# Scripts in which a keyword often starts or ends between two letters.
+_JOINED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
+_WITH_PREFIXES = ("ARABIC", "HEBREW")
+_IN_HASHTAG = re.compile(r"[#@]\w*\Z")
+
+
+class Count(NamedTuple):
+    in_browser: bool
+    line_end_is_one: bool
+
+
+_COUNTS = [Count(unit, line_end) for unit in (False, True) for line_end in (False, True)]
+
+
+def span_of(item: Any) -> Span | None:
+    """None if it is no span, or carries its own text."""
+    match item:
+        case {"text": str()} | {"keyword": str()}:
+            return None
+        case (
+            [int(start), int(end), *_]
+            | {"start_offset": int(start), "end_offset": int(end)}
+            | {"start": int(start), "end": int(end)}
+        ):
+            return start, end
+    return None
+
+
+def best_readings(text: str, spans: Sequence[Span]) -> tuple[dict[Count, list[str]], str]:
+    """The keywords under each count that fits best, and the first that cuts a word, if any does."""
+    is_plain = "\r\n" not in text and (text.isascii() or max(text) <= "\uffff")
+    tried = {}
+    for count in _COUNTS[:1] if is_plain else _COUNTS:
+        counted = text.replace("\r\n", "\n") if count.line_end_is_one else text
+        if placed := _placed(counted, spans, count.in_browser):
+            keywords = [counted[start:end] for start, end in placed]
+            cuts = [counted[a:b] for a, b in placed if _cuts(counted, a) or _cuts(counted, b)]
+            ragged = sum(
+                each != each.strip() or not any(map(str.isalnum, each)) for each in keywords
+            )
+            tried[count] = (len(cuts), ragged), [each.strip() for each in keywords], cuts
+    if not tried:
+        start, end = max(spans, key=lambda span: (not 0 <= span[0] < span[1], span[1]))
+        raise BadRow(f"The span from {start} to {end} is not inside the post's text.")
+    least, _, cuts = min(tried.values(), key=lambda each: each[0])
+    best = {count: keywords for count, (faults, keywords, _) in tried.items() if faults == least}
+    return dict.fromkeys(_COUNTS, best[_COUNTS[0]]) if is_plain else best, cuts[0] if cuts else ""
+
+
+def _placed(text: str, spans: Sequence[Span], in_browser: bool) -> list[Span] | None:
+    """As Python counts. None if one lies outside the text or inside a character."""
+    places: Sequence[int] = range(len(text) + 1)
+    if in_browser:
+        places = [at for i, each in enumerate(text) for at in (i, -1)[: 1 + (each > "\uffff")]]
+        places.append(len(text))
+    if not all(0 <= start < end < len(places) for start, end in spans):
+        return None
+    placed = [(places[start], places[end]) for start, end in spans]
+    return None if any(-1 in span for span in placed) else placed
+
+
+def _cuts(text: str, at: int) -> bool:
+    if not 0 < at < len(text):
+        return False
+    before, after = pair = text[at - 1], text[at]
+    if not (before.isalpha() and after.isalpha()):
+        return before.isdigit() and after.isdigit()
+    if any(unicodedata.name(each, "").startswith(_JOINED) for each in pair):
+        return False
+    if unicodedata.name(before, "").startswith(_WITH_PREFIXES):
+        return text[max(0, at - 4) : at].isalpha() and at > 3
+    is_camel_case = before.islower() and after.isupper()
+    return not (is_camel_case or _IN_HASHTAG.search(text, max(0, at - 100), at))
