@@ -1,6 +1,6 @@
 """`tweet` and `learned` beside yake and yake-rust: python -m benchmarks.tweet_extractors [PART]
 
-PART is `quality` or `speed`. Both run by default.
+PART is `methods`, `quality`, `languages` or `speed`. All run by default.
 """
 
 import hashlib
@@ -16,14 +16,18 @@ from annotation.corpus.readers import read_gold
 from benchmarks.common import cpu_seconds, peer_environment, print_table, real_tweets
 from evaluation.extractors.learned import Learned
 from evaluation.extractors.learned.saving import save
+from evaluation.extractors.registry import listed_methods
 from evaluation.learning.curve import Training, join_folds, mean_of
 from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.metrics import AP, score_posts
 from evaluation.scoring.settings import Settings
+from kwtweet.text.recognition import recognise
+from tests.kwtweet.text.translations import LOCALES, translated_sentences
 from tests.support.data import RESEARCH_DATA
 
 # Each set's --max-words: marujo's gold is single words.
-SETS = {"kwtweet": None, "mturk": None, "marujo": 1}
+SETS = {"kwtweet": None, "mturk": None, "marujo": 1, "keps": None, "persian": None}
+ENGLISH = ("kwtweet", "mturk", "marujo")
 TWEETS = 30_000
 REPEATS = 3
 
@@ -68,6 +72,34 @@ def shown(figure):
     return f"{figure['value']:.3f} ({low:.3f}–{high:.3f})".replace("0.", ".")
 
 
+def methods():
+    """Every built-in method's MAP on every set, with no language given."""
+    golds = {name: gold_of(name) for name in SETS}
+    rows = [
+        [
+            method.name,
+            *(
+                f"{precisions(gold, method.name, max_words=SETS[name])[0].mean():.3f}"[1:]
+                for name, gold in golds.items()
+            ),
+        ]
+        for method in listed_methods()
+    ]
+    print_table(["Method", *SETS], rows)
+
+
+def languages():
+    """The share of texts that get their own language, among their like and among English ones."""
+    sets = {name: [record.post.text for record in gold_of(name).records] for name in SETS}
+    sets |= {locale: translated_sentences(locale) for locale in LOCALES}
+    rows = []
+    for name, texts in sets.items():
+        own, among_english = recognise(texts), recognise(texts, usual="en")
+        shares = (f"{found.shares.get(own.main, 0):.1%}" for found in (own, among_english))
+        rows.append([name, f"{len(texts):,}", own.main, *shares])
+    print_table(["Texts", "Number", "Recognised as", "In their own set", "In an English set"], rows)
+
+
 def quality():
     rows, by_author = [], []
     for name, max_words in SETS.items():
@@ -90,7 +122,8 @@ def quality():
         name: Training(gold_of(name), Settings(["learned"], max_words=max_words))
         for name, max_words in SETS.items()
     }
-    print_table(["Trained on", *SETS], [[name, *across(name, trainings)] for name in SETS])
+    english = {name: trainings[name] for name in ENGLISH}
+    print_table(["Trained on", *ENGLISH], [[name, *across(name, english)] for name in ENGLISH])
     curves = {
         name: join_folds(list(map(training.score_fold, training.folds)))["points"]
         for name, training in trainings.items()
@@ -163,6 +196,8 @@ def speed():
     )
 
 
+PARTS = {"methods": methods, "quality": quality, "languages": languages, "speed": speed}
+
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["quality", "speed"]:
-        {"quality": quality, "speed": speed}[part]()
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -11,6 +11,7 @@ _SUFFIX_TAGS = {
     "VB": ("ify", "ise", "ize"),
     "JJ": ("able", "al", "ful", "ible", "ish", "ive", "less", "ous"),
 }
+_SUFFIXES = sum(_SUFFIX_TAGS.values(), ())
 
 
 @cache
@@ -28,4 +29,6 @@ def penn_tag(word: str) -> str:
         return "CD"
     if word[0].isupper():
         return "NNP"
-    return next((tag for tag, endings in _SUFFIX_TAGS.items() if word.endswith(endings)), "NN")
+    if not word.endswith(_SUFFIXES):
+        return "NN"
+    return next(tag for tag, endings in _SUFFIX_TAGS.items() if word.endswith(endings))

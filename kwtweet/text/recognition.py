@@ -132,9 +132,11 @@ def _decide(text: str, guess: _Guess, expected: str) -> str:
 
 
 def _is_ordinary(words: list[str], guess: _Guess, language: str) -> bool:
-    """Whether a language has too many of the words for a guess this weak to tell against it."""
+    """Whether a language has too many of the words for the guess to tell against it."""
     zipf = zipf_values(language)
     rare = sum(zipf.get(word, 0) < _RARE for word in words)
+    if language == "en" and 3 * rare <= len(words) + 1:  # no other language is that like it
+        return True
     return guess.probability < _SURE and rare < max(3, len(words) * (_CERTAIN - guess.probability))
 
 

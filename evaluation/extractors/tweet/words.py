@@ -4,7 +4,7 @@ import gc
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import Any
 
 import numpy as np
@@ -50,7 +50,7 @@ class Words:
 
         columns = zip(*self.distinct, strict=True)
         spelling, tag, key, shape, role, zipf, letters, is_stop, parts_key = columns
-        self.has_unspaced = has_unspaced("".join(spelling))
+        self.has_unspaced = has_unspaced("".join(filterfalse(str.isascii, spelling)))
         self.spelling = self.spread(spelling, object)
         self.usual_tag = self.spread(tag, np.int8)
         self.key = self.spread(key, np.uint64)
@@ -135,10 +135,11 @@ def _number_words(batch: Batch) -> tuple[list[Word], Column, Column]:
     row: list[int] = []
     bounds = [0]
     for text, language in zip(batch.texts, languages, strict=True):
-        text = without_phone_numbers(decode_entities(text))
         if "://t.co/" in text:
             text = _SHORT_LINK.sub("://t.co/0", text)  # most new pieces, and all read alike
-        row += chain.from_iterable(map(readers[language], text.split()))
+        row += chain.from_iterable(
+            map(readers[language], without_phone_numbers(decode_entities(text)).split())
+        )
         row.append(0)
         bounds.append(len(row))
     return words, np.fromiter(row, int, len(row)), np.diff(bounds)
@@ -149,22 +150,25 @@ class _Pieces(dict[str, tuple[int, ...]]):
 
     def __init__(self, language: str, words: list[Word]) -> None:
         self.read, self.words = token_reader(language), words
-        self.tokens: dict[str, tuple[int, ...]] = {}
+        self.segments: dict[str, tuple[int, ...]] = {}
 
     def __missing__(self, piece: str) -> tuple[int, ...]:
         tokens = tokenise(piece)
         if len(tokens) == 1:
-            numbers = self._of_token(piece)
+            numbers = self._add(piece)
+        elif has_unspaced(piece):
+            # The segmenter goes by context, and might cut a word again if given it alone.
+            for token in tokens:
+                if token not in self.segments:
+                    self.segments[token] = self._add(token)
+            numbers = tuple(chain.from_iterable(map(self.segments.__getitem__, tokens)))
+            numbers += (0,) * has_unspaced(piece[-1])  # there, a space ends a clause
         else:
-            numbers = tuple(chain.from_iterable(map(self._of_token, tokens)))
-            if has_unspaced(piece[-1]):
-                numbers += (0,)  # where words have no spaces between them, a space ends a clause
+            numbers = tuple(chain.from_iterable(map(self.__getitem__, tokens)))
         self[piece] = numbers
         return numbers
 
-    def _of_token(self, token: str) -> tuple[int, ...]:
-        if (numbers := self.tokens.get(token)) is None:
-            start = len(self.words)
-            self.words += self.read(token)
-            numbers = self.tokens[token] = tuple(range(start, len(self.words)))
-        return numbers
+    def _add(self, token: str) -> tuple[int, ...]:
+        start = len(self.words)
+        self.words += self.read(token)
+        return tuple(range(start, len(self.words)))

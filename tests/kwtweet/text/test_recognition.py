@@ -1,9 +1,5 @@
-import gettext
-import re
 import socket
-from pathlib import Path
 
-import django
 import pytest
 
 from annotation.corpus.readers import read_gold
@@ -11,33 +7,22 @@ from kwtweet.errors import KWTweetError
 from kwtweet.text import recognition
 from kwtweet.text.package_data import package_file
 from kwtweet.text.recognition import describe, language_of_set, recognise
+from tests.kwtweet.text.translations import LOCALES, translated_sentences
 
 ENGLISH = "The ferry to the island is cancelled because of the storm"
 PERSIAN = "امروز در تهران باران شدیدی بارید و خیابان‌ها بسته شد"
 SHORT = ["ok", "😀", "", "https://t.co/a1 @bo", "Irma", "\ud800"]
 
 
-def sentences(locale):
-    """Django's own messages, as its volunteers translated them."""
-    path = Path(django.__file__).parent / f"contrib/admin/locale/{locale}/LC_MESSAGES/django.mo"
-    with path.open("rb") as file:
-        catalogue = gettext.GNUTranslations(file)._catalog
-    long = (text for key, text in catalogue.items() if str(key).count(" ") >= 6)
-    return [re.sub(r"%\(\w+\)\w|%s|\{\w*\}", "", text) for text in long]
-
-
-LOCALES = "ar fa tr zh_Hans zh_Hant ja th ko es pt ru uk hi id"
-
-
-@pytest.mark.parametrize("locale", LOCALES.split())
+@pytest.mark.parametrize("locale", LOCALES)
 def test_a_language_is_recognised_alone_and_in_an_english_set(locale):
-    texts, code = sentences(locale), locale[:2]
+    texts, code = translated_sentences(locale), locale[:2]
     assert recognise(texts).shares[code] > 0.95
     assert recognise(texts, usual="en").shares[code] > 0.8
 
 
 def test_close_languages_are_told_apart_as_sets():
-    assert [recognise(sentences(code)).main for code in ("ms", "id", "nb", "da")] == [
+    assert [recognise(translated_sentences(code)).main for code in ("ms", "id", "nb", "da")] == [
         *("ms", "id", "no", "da")
     ]
 
