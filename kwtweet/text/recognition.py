@@ -25,7 +25,7 @@ _LEAD, _LEAD_A_WORD = 2.5, 0.4  # in Zipf values summed over the words
 _CONFUSED_WITH = {"id": "ms", "ms": "id", "ar": "fa", "da": "no", "no": "da"}
 
 _NOT_PROSE = re.compile(
-    r"https?://[!-~]*|[@＠&][\w.@;]+|(?<![!-~])[!-~]*\.[a-z]+/[!-~]*|\bRT\b|[#_\d]", re.A
+    r"https?://[!-~]*|[@＠&][\w.@;]+|(?<![!-~])[!-~]*(?:\.[a-z]+/|%\w\w)[!-~]*|\bRT\b|[#_\d]", re.A
 )
 _NOT_LATIN = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 _KANA, _HAN = regex.compile(r"[\p{Hiragana}\p{Katakana}]"), regex.compile(r"\p{Han}")
@@ -113,9 +113,13 @@ def _main_language(texts: Sequence[str], guesses: list[_Guess], tags: list[str])
     own = [index for index, guess in enumerate(guesses) if guess.language == best][:20]
     words = [word for index in own for word in _words(texts[index], best)]
     surest = _Guess(best, max(guesses[index].probability for index in own))
-    rivals = (FALLBACK, _CONFUSED_WITH.get(best, FALLBACK))
-    lead, rival = min((_lead(words, surest, rival), rival) for rival in rivals)
-    return best if lead > 0 else rival
+    surest = surest._replace(language=_of_two_alike(words, surest))
+    return surest.language if _lead(words, surest, FALLBACK) > 0 else FALLBACK
+
+
+def _of_two_alike(words: list[str], guess: _Guess) -> str:
+    other = _CONFUSED_WITH.get(guess.language)
+    return other if other and _lead(words, guess, other) < 0 else guess.language
 
 
 def _decide(text: str, guess: _Guess, expected: str) -> str:
@@ -124,6 +128,7 @@ def _decide(text: str, guess: _Guess, expected: str) -> str:
     words = _words(text, guess.language)
     if _is_ordinary(words, guess, expected):
         return expected  # without reading another language's list
+    guess = guess._replace(language=_of_two_alike(words, guess))
     lead = _lead(words, guess, expected) - _LEAD_A_WORD * len(words)
     if guess.probability >= _CERTAIN:  # the lists lack most inflected words of Korean or Finnish
         listed = zipf_values(guess.language), zipf_values(expected)

@@ -1,5 +1,10 @@
 """Every method on posts that are not in English. A language model wrote the posts."""
 
+import json
+import subprocess
+import sys
+import threading
+
 import pytest
 
 from evaluation.extractors.pauses import between_pauses
@@ -72,6 +77,24 @@ def test_tweet_is_well_ahead_of_yake_at_its_best(research_data, name, language):
     report = api.evaluate(research_data / name / "gold.jsonl", methods, language=language)
     tweet, *yakes = report.to_frame()["map"]
     assert tweet > 1.3 * max(yakes)
+
+
+def test_extract_answers_a_pipe_that_stays_open(tmp_path, monkeypatch):
+    monkeypatch.setenv("KWTWEET_HOME", str(tmp_path))
+    command = [sys.executable, "-m", "kwtweet", "extract", "-"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    line = json.dumps({"text": "امروز در تهران باران شدیدی بارید"}) + "\n"
+    with subprocess.Popen(command, text=True, encoding="utf-8", **pipes) as process:
+        watchdog = threading.Timer(60, process.kill)
+        watchdog.start()
+        for _ in range(2):
+            process.stdin.write(line)
+            process.stdin.flush()
+            assert "تهران" in process.stdout.readline()
+        watchdog.cancel()
+        process.stdin.close()
+        assert process.stdout.read() == ""
+        assert "Language: Persian" in process.stderr.read()
 
 
 def test_an_error_in_a_live_stream_comes_after_what_was_read():

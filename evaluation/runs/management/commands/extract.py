@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from annotation.corpus.command_options import PostsReading
-from annotation.corpus.readers import ReadOptions, read_posts
+from annotation.corpus.readers import ReadOptions, Source, read_posts
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import DEFAULT_METHOD, create
 from evaluation.runs.commands import ExtractorCommand
@@ -40,7 +40,8 @@ class Command(ExtractorCommand):
         from kwtweet.text.recognition import FALLBACK, describe, shares
 
         extractor = create(method, settings.max_words)
-        reading = read_posts(file, options.ignoring("followers", "created_at"))
+        source = Source.of_live_input() if str(file) == "-" else file
+        reading = read_posts(source, options.ignoring("followers", "created_at"))
         gold = self.read_gold(train, ReadOptions()) if train else None
         posts = iter(reading)
         first = list(islice(posts, 1))  # an archive's language is known once it is open
