@@ -47,6 +47,7 @@ def save_answer(
         else:
             # It came late, and may take a place that has since been promised to another.
             _check_not_reviewed(answer)
+            member.refresh_from_db(fields=["is_excluded"])  # excluding them ended their leases
             _add(answer)
             drop_excess(project, Lease.objects.filter(post=answer.post))
         return top_up(member)
@@ -102,7 +103,7 @@ def _add(answer: Answer) -> None:
     has_room = post.status == Post.Status.POOL and post.answer_count < project.answers_per_post
     if post.status == Post.Status.CHECK:
         answer.kind = Answer.Kind.CHECK
-    elif member.is_excluded or not has_room:
+    elif member.is_excluded or (member.is_model and not project.counts_models) or not has_room:
         answer.kind = Answer.Kind.SURPLUS
     elif answer.guidelines_version >= project.first_counted_version:
         Post.objects.filter(pk=post.pk).update(

@@ -101,15 +101,24 @@ class Skip(models.Model):
         return f"{self.member}: {self.post} {self.reason}"
 
 
-class AnswerQuerySet(models.QuerySet["Answer"]):
-    def counted(self, project: Project) -> "AnswerQuerySet":
-        """The raw answers behind agreement and gold: not surplus, checks or a left-out pilot."""
-        return self.counting(project).filter(member__project=project)
+def counts_in(project: Project, with_excluded: bool = False) -> models.Q:
+    """Not surplus, checks, a left-out pilot, an excluded person's or, unless asked, a model's."""
+    counts = models.Q(
+        kind=Answer.Kind.REGULAR, guidelines_version__gte=project.first_counted_version
+    )
+    if not with_excluded:
+        counts &= models.Q(member__is_excluded=False)
+    return counts if project.counts_models else counts & models.Q(member__is_model=False)
 
-    def counting(self, project: Project) -> "AnswerQuerySet":
+
+class AnswerQuerySet(models.QuerySet["Answer"]):
+    def counted(self, project: Project, with_excluded: bool = False) -> "AnswerQuerySet":
+        """The answers behind progress, agreement and gold."""
+        return self.counting(project, with_excluded).filter(member__project=project)
+
+    def counting(self, project: Project, with_excluded: bool = False) -> "AnswerQuerySet":
         """The same, among answers that are already known to be the project's."""
-        since = project.first_counted_version
-        return self.filter(kind=Answer.Kind.REGULAR, guidelines_version__gte=since)
+        return self.filter(counts_in(project, with_excluded))
 
 
 class Answer(models.Model):
