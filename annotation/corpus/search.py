@@ -1,26 +1,90 @@
 """Find posts in a project."""
 
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+
 from django.db.models import Q, QuerySet
 
 from annotation.corpus.models import Post
 from annotation.corpus.readers.ids import in_link
 from annotation.projects.models import Project
+from kwtweet.errors import InputError
 
 FILTERS = {
     **{status.value: (status.label, Q(status=status)) for status in Post.Status},
     "removed": ("Text removed", Q(text_removed_at__isnull=False)),
     "answered": ("With answers", Q(answer_count__gt=0)),
+    "unanswered": ("Without answers", Q(answers=None)),
     "reposts": ("Reposts", Q(is_repost=True)),
 }
 FILTER_CHOICES = [("", "All posts"), *((name, label) for name, (label, _) in FILTERS.items())]
 
+_TERM = re.compile(r'["“„]([^"“”]+)["”“]|(\S+)')
+_SAME_LETTER = {"ı": "i", "ى": "ی", "ي": "ی", "ك": "ک", "’": "'"}
+_LETTERS = (range(0x2020), range(0x2C60, 0x2C80), range(0xA640, 0xA800))
+_ACCENTS = re.compile("[\u0300-\u036f\u064b-\u065f\u0640]")
+_ARABIC_MARKS = "[\u064b-\u065f\u0640\u200c]*"
+
 
 def find_posts(project: Project, q: str = "", show: str = "") -> QuerySet[Post]:
-    """`q` is part of a text, an author, an id or a link. `show` is one of FILTERS."""
+    """`q` is words of a text, an author, an id or a link. `show` is one of FILTERS."""
     posts = project.posts.order_by("pk")
     if q := q.strip():
-        post_id = linked[0] if (linked := in_link(q)) else q
-        posts = posts.filter(
-            Q(text__icontains=q) | Q(author__iexact=q.removeprefix("@")) | Q(external_id=post_id)
-        )
+        posts = posts.filter(matching(q))
     return posts.filter(FILTERS[show][1]) if show else posts
+
+
+def matching(q: str) -> Q:
+    """Posts that have every word or "quoted phrase", in any order, or that `q` is the id of."""
+    words = Q()
+    for phrase, word in _TERM.findall(unicodedata.normalize("NFC", q)):
+        term = Q(text__regex=_pattern(phrase or word))
+        if word:
+            term |= Q(author__iexact=word.removeprefix("@") or word)
+        words &= term
+    return words | Q(external_id=_id_in(q)) | Q(author__iexact=q.removeprefix("@") or q)
+
+
+def ids_in(names: Sequence[str]) -> list[str]:
+    """The ids of posts that a user named by id or link."""
+    names = [name.strip() for name in names if name.strip()]
+    if not all(map(str.isprintable, names)):
+        raise InputError("An id cannot hold control characters.")
+    return list(map(_id_in, names))
+
+
+def _id_in(name: str) -> str:
+    return linked[0] if (linked := in_link(name)) else name
+
+
+def _pattern(term: str) -> str:
+    """Blind to case and accents. SQLite folds only ASCII, and PostgreSQL what its locale knows."""
+    parts = []
+    for character in " ".join((_ACCENTS.sub("", term) or term).replace("ß", "ss").split()):
+        spellings = _spellings().get(_base(character), character)
+        parts.append(f"[{spellings}]" if len(spellings) > 1 else re.escape(character))
+        if character == " ":
+            parts[-1] = "[\\s\u00a0\u202f\u3000]+"
+        elif "\u0620" <= character <= "\u06ff":
+            parts[-1] += _ARABIC_MARKS
+        elif parts[-2:] == [f"[{_spellings()['s']}]"] * 2:
+            parts[-2:] = [f"(?:{parts[-1] * 2}|[ßẞ])"]
+    return "".join(parts)
+
+
+def _base(character: str) -> str:
+    plain = _ACCENTS.sub("", unicodedata.normalize("NFD", character.casefold()))
+    return _SAME_LETTER.get(plain, plain)
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    """Each letter's capitals and accented forms."""
+    spellings: dict[str, str] = defaultdict(str)
+    for character in (chr(code) for block in _LETTERS for code in block):
+        if character.isalpha() or character in "'’":
+            spellings[_base(character)] += character
+    return dict(spellings)
