@@ -12,7 +12,6 @@ from rest_framework.response import Response
 
 from annotation.corpus import collecting, hydrating, jobs, serializers, transfers
 from annotation.corpus.models import Collection, Lookup, Post
-from annotation.corpus.removal import posts_named, releases_holding, remove_texts
 from annotation.corpus.search import find_posts
 from annotation.projects.access import RESEARCHERS, ProjectAPIView
 from annotation.projects.job_views import jobs_of
@@ -24,13 +23,13 @@ STARTED: dict[Any, Any] = {202: JobResultSerializer}
 FILES: dict[Any, Any] = {(200, kind.content_type.partition(";")[0]): bytes for kind in TableFormat}
 
 
-def _started(job: Job) -> Response:
+def started(job: Job) -> Response:
     return Response(JobResultSerializer(job).data, status.HTTP_202_ACCEPTED)
 
 
 @extend_schema(parameters=[serializers.PostSearchSerializer])
 class PostList(ProjectAPIView, generics.ListAPIView):
-    """The project's posts. `q` is part of a text, an author, an id or a link."""
+    """The project's posts. `q` is words of a text, an author, an id or a link."""
 
     roles = RESEARCHERS
     serializer_class = serializers.StoredPostSerializer
@@ -52,7 +51,7 @@ class ImportPosts(ProjectAPIView):
         data = self.validated()
         options, mode = self.table.reading.build(data), self.table.mode.build(data)
         upload = transfers.keep_upload(self.project, data["file"])
-        return _started(transfers.start_import(self.member, upload, self.table, options, mode))
+        return started(transfers.start_import(self.member, upload, self.table, options, mode))
 
 
 class Export(ProjectAPIView):
@@ -61,7 +60,7 @@ class Export(ProjectAPIView):
     def get(self, request: Request, **kwargs: Any) -> HttpResponseBase:
         query = serializers.query_of(self.get_serializer_class(), request)
         outcome = transfers.export(self.member, self.table, **query)
-        return _started(outcome) if isinstance(outcome, Job) else outcome
+        return started(outcome) if isinstance(outcome, Job) else outcome
 
 
 @extend_schema(parameters=[serializers.PostExportSerializer], responses=FILES | STARTED)
@@ -74,14 +73,14 @@ class ExportPosts(Export):
 
 
 class JobResult(ProjectAPIView, generics.RetrieveAPIView):
-    """An import, export or hydration, with its result once it is done."""
+    """An import, export, hydration or deletion, with its result once it is done."""
 
     roles = RESEARCHERS
     serializer_class = JobResultSerializer
     lookup_url_kwarg = "job"
 
     def get_queryset(self) -> QuerySet[Job]:
-        return jobs_of(self.member, *jobs.IMPORTS, *jobs.EXPORTS, jobs.HYDRATE)
+        return jobs_of(self.member, *jobs.IMPORTS, *jobs.EXPORTS, jobs.HYDRATE, jobs.DELETE)
 
 
 @extend_schema(responses=FILES)
@@ -130,7 +129,7 @@ class Hydrate(ProjectAPIView):
     @extend_schema(responses=STARTED)
     def post(self, request: Request, **kwargs: Any) -> Response:
         """Fetch missing texts or, with `recheck`, also remove those deleted at the source."""
-        return _started(transfers.start_hydration(self.member, **self.validated()))
+        return started(transfers.start_hydration(self.member, **self.validated()))
 
 
 class MissingPosts(ProjectAPIView, generics.ListAPIView):
@@ -140,18 +139,3 @@ class MissingPosts(ProjectAPIView, generics.ListAPIView):
 
     def get_queryset(self) -> QuerySet[Lookup]:
         return hydrating.missing(self.project).select_related("post")
-
-
-@extend_schema(responses=serializers.RemovedSerializer)
-class Remove(ProjectAPIView):
-    """Remove posts' texts for good, and name the releases that hold those posts."""
-
-    serializer_class = serializers.RemoveSerializer
-
-    def post(self, request: Request, **kwargs: Any) -> Response:
-        data = self.validated()
-        removed = remove_texts(
-            self.project, posts_named(self.project, data["posts"], data["author"])
-        )
-        releases = [release.name for release in releases_holding(self.project, removed)]
-        return Response({"removed": removed, "releases": releases})

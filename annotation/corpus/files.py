@@ -7,12 +7,12 @@ from typing import IO, Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotation.corpus.bulk import throttled
 from annotation.corpus.models import FileChunk, StoredFile
 from annotation.corpus.readers import Source
 from annotation.corpus.readers.limits import MB
 from annotation.corpus.readers.values import read_name
 from annotation.projects.models import Project
+from kwtweet.batching import throttled
 from kwtweet.errors import NotFound
 
 CHUNK = MB

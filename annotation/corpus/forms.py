@@ -8,6 +8,7 @@ from annotation.corpus.models import Collection
 from annotation.corpus.readers.ids import MASTODON
 from annotation.corpus.search import FILTER_CHOICES
 from kwtweet.tables import TableFormat
+from kwtweet.web.forms import ListField
 
 
 class SearchForm(forms.Form):
@@ -78,6 +79,12 @@ class RemoveForm(forms.Form):
         widget=forms.Textarea({"rows": 3}),
     )
     author = forms.CharField(label="Or every post by", required=False)
+    also = ListField(required=False, widget=forms.MultipleHiddenInput)
 
     def names(self) -> Sequence[str]:
-        return self.cleaned_data["posts"].splitlines()
+        """With the similar posts that were ticked in the preview."""
+        return [*self.cleaned_data["posts"].splitlines(), *self.cleaned_data["also"]]
+
+
+class DeleteForm(SearchForm):
+    posts = ListField(required=False, widget=forms.MultipleHiddenInput)

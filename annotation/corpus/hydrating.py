@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from pathlib import Path
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from annotation.corpus.bulk import batches
 from annotation.corpus.collectors import NETWORKS, as_documented, connected, network_named
 from annotation.corpus.collectors.base import DELETED
+from annotation.corpus.fingerprints import fingerprint
 from annotation.corpus.models import Lookup, Post
 from annotation.corpus.progress import Meter, Progress
 from annotation.corpus.readers import ids, key_names, read_posts
 from annotation.corpus.readers.records import PostRecord
-from annotation.corpus.removal import remove_texts
+from annotation.corpus.removal import find_texts, remove
 from annotation.corpus.storing import store_posts
+from annotation.projects.log import record
 from annotation.projects.models import Project
+from kwtweet.batching import batches
 from kwtweet.errors import InputError, KWTweetError
+from kwtweet.files import write_file
 from kwtweet.jobs.models import Job
 
 DEFAULT_MAXIMUM = 10_000
@@ -33,7 +36,9 @@ Plan = dict[str, list[tuple[int, str]]]
 class Hydration:
     hydrated: int = 0
     removed: list[str] = field(default_factory=list)
+    changed: int = 0  # not kept, since it is not the text that a release was made from
     unanswered: int = 0
+    releases: list[str] = field(default_factory=list)  # that hold a removed post
     problems: list[str] = field(default_factory=list)
 
 
@@ -92,36 +97,68 @@ def paid_lookups(counts: dict[str, int]) -> int:
 
 
 def hydration_job(job: Job, recheck: bool, maximum: int) -> dict[str, int]:
-    plan = plan_hydration(job.project, recheck, maximum - _asked_since(job.project, job.created_at))
-    result = hydrate(job.project, plan, job.report)
+    """It may be postponed or retried, so it counts from the answers that were recorded."""
+    project = job.project
+    asked = Lookup.objects.filter(post__project=project, checked_at__gte=job.created_at)
+    plan = plan_hydration(project, recheck, maximum - asked.count())
+    result = hydrate(project, plan, job.report, is_job=True)
     if result.problems:
         raise KWTweetError(" ".join(result.problems))
     return {
-        "hydrated": result.hydrated,
-        "removed": len(result.removed),
+        "hydrated": asked.filter(outcome=Lookup.Outcome.FOUND, had_text=False).count(),
+        "removed": project.posts.filter(text_removed_at__gte=job.created_at).count(),
+        "changed": asked.filter(outcome=Lookup.Outcome.CHANGED).count(),
         "unanswered": result.unanswered,
     }
 
 
-def hydrate(project: Project, plan: Plan, report: Progress) -> Hydration:
+def hydrate(project: Project, plan: Plan, report: Progress, is_job: bool = False) -> Hydration:
     """A network that fails is named in `problems`, and the others go on."""
-    result, meter = Hydration(), Meter(report, sum(map(len, plan.values())))
-    for name, posts in plan.items():
-        try:
-            with connected(name, meter.wait) as network:
-                for batch in batches(posts, network.lookup_size):
-                    meter.reach(meter.done)
-                    with as_documented(network):
-                        answers = network.look_up([post_id for _, post_id in batch])
-                    by_key = {pk: answers[each] for pk, each in batch if each in answers}
-                    if name == ids.X:
-                        by_key = _without_doubtful(project, by_key)
-                    _keep(project, by_key, result)
-                    result.unanswered += len(batch) - len(by_key)
-                    meter.done += len(batch)
-        except KWTweetError as error:
-            result.problems.append(str(error))
+    result, meter = Hydration(), Meter(report, sum(map(len, plan.values())), is_job)
+    try:
+        for name, posts in plan.items():
+            try:
+                _ask(project, name, posts, meter, result)
+            except KWTweetError as error:
+                result.problems.append(str(error))
+    finally:
+        _follow_deletions(project, result)
+    record(project, "corpus:hydrate", count=result.hydrated)
     return result
+
+
+def _ask(
+    project: Project, name: str, posts: list[tuple[int, str]], meter: Meter, result: Hydration
+) -> None:
+    with connected(name, meter.wait) as network:
+        for batch in batches(posts, network.lookup_size):
+            meter.reach(meter.done)
+            with as_documented(network):
+                answers = network.look_up([post_id for _, post_id in batch])
+            by_key = {pk: answers[each] for pk, each in batch if each in answers}
+            if name == ids.X:
+                by_key = _without_doubtful(project, by_key)
+            _keep(project, _without_changed(by_key), result)
+            result.unanswered += len(batch) - len(by_key)
+            meter.done += len(batch)
+
+
+def _follow_deletions(project: Project, result: Hydration) -> None:
+    """Once a run, since looking for a text's copies reads the whole project."""
+    gone = missing(project).exclude(outcome=Lookup.Outcome.CHANGED).exclude(post__text="")
+    if keys := list(gone.filter(had_text=True).values_list("post", flat=True)):
+        report = remove(find_texts(project, keys, is_requested=False))
+        result.removed, result.releases = report.removed, report.releases
+
+
+def _without_changed(answers: dict[int, PostRecord | str]) -> dict[int, PostRecord | str]:
+    """A release's keywords belong to the text that was annotated, not to an edit of it."""
+    expected = Post.objects.filter(pk__in=answers, text="").exclude(fingerprint="")
+    return answers | {
+        pk: Lookup.Outcome.CHANGED
+        for pk, digest in expected.values_list("pk", "fingerprint")
+        if isinstance(post := answers[pk], PostRecord) and fingerprint(post.text) != digest
+    }
 
 
 def _without_doubtful(
@@ -140,15 +177,16 @@ def _without_doubtful(
 
 
 def _keep(project: Project, answers: dict[int, PostRecord | str], result: Hydration) -> None:
-    gone = [pk for pk, answer in answers.items() if isinstance(answer, str)]
-    if held := list(
-        project.posts.filter(pk__in=gone).exclude(text="").values_list("pk", flat=True)
-    ):
-        result.removed += remove_texts(project, held)
+    held = set(Post.objects.filter(pk__in=answers).exclude(text="").values_list("pk", flat=True))
     lookups = [
-        Lookup(post_id=pk, outcome=answer if isinstance(answer, str) else Lookup.Outcome.FOUND)
+        Lookup(
+            post_id=pk,
+            outcome=answer if isinstance(answer, str) else Lookup.Outcome.FOUND,
+            had_text=pk in held,
+        )
         for pk, answer in answers.items()
     ]
+    result.changed += sum(each.outcome == Lookup.Outcome.CHANGED for each in lookups)
     with transaction.atomic():
         found = [answer for answer in answers.values() if isinstance(answer, PostRecord)]
         result.hydrated += store_posts(project, found).updated
@@ -156,16 +194,12 @@ def _keep(project: Project, answers: dict[int, PostRecord | str], result: Hydrat
             lookups,
             update_conflicts=True,
             unique_fields=["post"],
-            update_fields=["outcome", "checked_at"],
+            update_fields=["outcome", "had_text", "checked_at"],
         )
 
 
-def _asked_since(project: Project, moment: datetime) -> int:
-    return Lookup.objects.filter(post__project=project, checked_at__gte=moment).count()
-
-
 def missing(project: Project) -> QuerySet[Lookup]:
-    """The posts that their network no longer gives."""
+    """The posts that their network no longer gives as they were."""
     lookups = Lookup.objects.filter(post__project=project).order_by("post")
     return lookups.exclude(outcome=Lookup.Outcome.FOUND)
 
@@ -178,6 +212,6 @@ def write_docs(project: Project, only: Sequence[str] | None, folder: Path) -> No
     rows = project.posts.values_list("external_id", "text", "text_removed_at")
     for post_id, text, removed_at in rows.iterator():
         if post_id in names and text:
-            (docs / f"{names[post_id]}.txt").write_bytes(text.encode())
+            write_file(docs / f"{names[post_id]}.txt", text.encode())
         elif post_id in names and removed_at:
             (docs / f"{names[post_id]}.txt").unlink(missing_ok=True)

@@ -11,6 +11,7 @@ EXPORT_FOR_ADMINS = JobType(
 COLLECT = JobType("collect", "annotation.corpus.collecting.collection_job", LONG, admin_only=True)
 COLLECT_TRIAL = JobType("collect-trial", "annotation.corpus.collecting.collection_job", LONG)
 HYDRATE = JobType("hydrate", "annotation.corpus.hydrating.hydration_job", LONG, admin_only=True)
+DELETE = JobType("delete-posts", "annotation.corpus.deleting.deletion_job", LONG, admin_only=True)
 RECOGNISE = JobType("recognise-languages", "annotation.corpus.languages.recognition_job", LONG)
 
 

@@ -86,15 +86,19 @@ def copied_words(text: str, passage: str) -> tuple[float, bool]:
     that are written from one template are not copies of each other.
     """
     original, written = words(_CLOSING_TAGS.sub("", text)) or words(text), words(passage)
-    if _CLIPPED.search(text) and _length(original) > LONG:
+    if is_clipped(text) and _length(original) > LONG:
         original.pop()  # it may be half a word
     for at in (at for at, word in enumerate(written) if [word] == original[:1]):
         if written[at : at + len(original)] == original:
             return _length(original), written in (original, words(text))
         rest = written[at:-1]
-        if _CLIPPED.search(passage) and original[: len(rest)] == rest and _length(rest) >= LONG:
+        if is_clipped(passage) and original[: len(rest)] == rest and _length(rest) >= LONG:
             return _length(rest), at == 0
     return 0, False
+
+
+def is_clipped(text: str) -> bool:
+    return _CLIPPED.search(text) is not None
 
 
 class Quotations:

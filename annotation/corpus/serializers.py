@@ -78,16 +78,6 @@ class MissingPostSerializer(serializers.ModelSerializer):
         fields = ["id", "reason", "checked_at"]
 
 
-class RemoveSerializer(serializers.Serializer):
-    posts = serializers.ListField(child=serializers.CharField(), default=list)
-    author = serializers.CharField(default="")
-
-
-class RemovedSerializer(serializers.Serializer):
-    removed = serializers.ListField(child=serializers.CharField())
-    releases = serializers.ListField(child=serializers.CharField())
-
-
 def query_of(serializer: type[serializers.BaseSerializer], request: Any) -> dict[str, Any]:
     query = serializer(data=request.query_params)
     query.is_valid(raise_exception=True)

@@ -1,33 +1,39 @@
 """Put posts into a project. Every import, collection and hydration ends here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db import connection
+from django.db.models import Max
+from django.utils import timezone
 
-from annotation.corpus.bulk import batches, insert_new, run_for_each, throttled
-from annotation.corpus.models import Post
+from annotation.corpus.bulk import insert_new, run_for_each
+from annotation.corpus.fingerprints import fingerprint
+from annotation.corpus.models import Import, Post
 from annotation.corpus.readers.records import PostRecord, Rejected
+from annotation.corpus.removed import RemovedTexts
 from annotation.projects.locking import locked
 from annotation.projects.models import Project
+from kwtweet.batching import batches, throttled
 from kwtweet.jobs.latest import outdate
 
-_DETAILS = ("author", "followers", "created_at", "language", "network")
+_CORRECTABLE = ("author", "followers", "created_at", "language")
+_DETAILS = (*_CORRECTABLE, "network", "repost_of", "original_author", "fingerprint")
 _details = attrgetter(*_DETAILS)
+_DATE, _FINGERPRINT = map(_DETAILS.index, ["created_at", "fingerprint"])
 _ONE_POST = "project_id = %s AND external_id = %s AND text_removed_at IS NULL"
-_ADD_DETAILS = f"""
-    UPDATE corpus_post SET
-        author = COALESCE(NULLIF(author, ''), %s), followers = COALESCE(followers, %s),
-        created_at = COALESCE(created_at, %s), language = COALESCE(NULLIF(language, ''), %s),
-        network = COALESCE(NULLIF(network, ''), %s)
-    WHERE {_ONE_POST}"""
+_SET_DETAILS = f"UPDATE corpus_post SET {' = %s, '.join(_DETAILS)} = %s WHERE {_ONE_POST}"
 # Checked again here: someone may have answered since the post was looked up.
 _SET_TEXT = f"""
     UPDATE corpus_post SET
-        text = %s, is_repost = %s, status = CASE status WHEN 'no_text' THEN %s ELSE status END
+        text = %s, text_language = '', is_repost = %s,
+        status = CASE status WHEN 'no_text' THEN %s ELSE status END
     WHERE {_ONE_POST} AND (text = '' OR answer_count = 0)"""
+
+Details = tuple[Any, ...]
 
 
 @dataclass
@@ -35,60 +41,120 @@ class Stored:
     imported: int = 0
     duplicates: int = 0
     updated: int = 0  # posts that gained their text, or had it replaced
+    corrected: int = 0  # posts whose author, date, followers or language changed
     without_text: int = 0  # of those imported
     conflicts: list[Rejected] = field(default_factory=list)  # duplicates with another text
     rejected: list[Rejected] = field(default_factory=list)
+    number: int | None = None  # of the Import, by which it can be taken back
 
 
 class Known(NamedTuple):
     text: int  # its hash, which is 0 for no text
-    details: int  # a bit for each that it has
+    details: Details = ()
     is_removed: bool = False
+    pk: int = 0  # 0 until it is stored
+
+    @classmethod
+    def of(cls, post: PostRecord) -> "Known":
+        return cls(_hash(post.text), _details(post))
 
     def differs_from(self, text: str) -> bool:
-        return bool(self.text and text) and self.text != hash(text)
+        """From the text that is here or, if none is, from the one that a release was made from."""
+        if self.text or not text:
+            return bool(text) and self.text != hash(text) and self.text != _hash(text)
+        expected = self.details and self.details[_FINGERPRINT]
+        return bool(expected) and expected != fingerprint(text)
+
+
+@dataclass
+class _Batch:
+    new: list[PostRecord] = field(default_factory=list)
+    texts: list[PostRecord] = field(default_factory=list)
+    details: dict[str, Details] = field(default_factory=dict)
+    repeated: list[int] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)  # new copies of removed texts
 
 
 @dataclass
 class PostStore:
-    """Takes posts a batch at a time, and locks the project only to write each batch."""
+    """Takes posts a batch at a time, and locks the project only to write each batch.
+
+    With a `source`, such as a file's name, it is an import: one that corrects the details of known
+    posts, and that can be taken back.
+    """
 
     project: Project
     status: str = Post.Status.POOL
     replace_text: bool = False
     dry_run: bool = False
+    source: str = ""
     stored: Stored = field(default_factory=Stored)
     _pretended: dict[str, Known] = field(default_factory=dict)
+    _seen: set[str] = field(default_factory=set)  # a post's first row stands
 
     def known(self, ids: Sequence[str]) -> dict[str, Known]:
         posts = Post.objects.filter(project=self.project.pk, external_id__in=ids)
-        rows = posts.values_list("external_id", "text", "text_removed_at", *_DETAILS)
-        known = {row[0]: Known(hash(row[1]), _present(*row[3:]), bool(row[2])) for row in rows}
+        rows = posts.values_list("external_id", "text", "text_removed_at", "pk", *_DETAILS)
+        known = {row[0]: Known(_hash(row[1]), row[4:], bool(row[2]), row[3]) for row in rows}
         return known | {each: self._pretended[each] for each in self._pretended.keys() & ids}
 
     def add(self, records: Sequence[PostRecord]) -> None:
-        known = self.known([record.id for record in records])
-        new, with_text, with_details = [], [], []
-        for record in records:
-            before = known.get(record.id)
-            given = Known(hash(record.text), _present(*_details(record)))
-            if before is None:
-                new.append(record)
-                known[record.id] = given
-            elif self._takes_text(before, record):
-                with_text.append(record)
-                known[record.id] = given
-            else:
-                self.stored.duplicates += 1
-                if given.details & ~before.details and not before.differs_from(record.text):
-                    with_details.append(record)
-        self.stored.updated += len(with_text)
-        self.stored.without_text += sum(not known[record.id].text for record in new)
+        ids, batch = [record.id for record in records], _Batch()
+        known = self.known(ids)
+        if self._removed.openings:
+            records = [self._unless_removed(each, known, batch) for each in records]
+        if known or self.dry_run or len(set(ids)) < len(ids):
+            for record in records:
+                self._sort(record, known, batch)
+        else:
+            batch.new += records
+        if self.source:
+            self._seen.update(ids)
+        self.stored.updated += len(batch.texts)
+        given = {record.id for record in batch.texts}.union(batch.removed)
+        self.stored.without_text += sum(not (new.text or new.id in given) for new in batch.new)
         if self.dry_run:
-            self.stored.imported += len(new)
+            self.stored.imported += len(batch.new)
             self._pretended |= known
-        elif new or with_text or with_details:
-            self._write(new, with_text, with_text + with_details)
+        elif batch != _Batch():
+            self._write(batch)
+
+    @cached_property
+    def _removed(self) -> RemovedTexts:
+        return RemovedTexts(self.project)
+
+    def _unless_removed(
+        self, record: PostRecord, known: dict[str, Known], batch: _Batch
+    ) -> PostRecord:
+        if (record.id in known and known[record.id].text) or not self._removed.holds(record):
+            return record
+        batch.removed.append(record.id)
+        return replace(record, text="")
+
+    def _sort(self, record: PostRecord, known: dict[str, Known], batch: _Batch) -> None:
+        if (before := known.get(record.id)) is None:
+            batch.new.append(record)
+            known[record.id] = Known.of(record)
+            return
+        if self._takes_text(before, record):
+            batch.texts.append(record)
+            known[record.id] = before = before._replace(text=_hash(record.text))
+        else:
+            self.stored.duplicates += 1
+            if before.differs_from(record.text):
+                return
+        is_first = bool(self.source and before.pk) and record.id not in self._seen
+        if is_first:
+            self._seen.add(record.id)
+            batch.repeated.append(before.pk)
+        if before.details != (given := _details(record)) and not before.is_removed:
+            filled = tuple(map(_first_given, before.details, given))
+            count = len(_CORRECTABLE) * is_first
+            details = (*map(_first_given, given[:count], filled), *filled[count:])
+            self.stored.corrected += details != filled
+            if details != before.details:
+                batch.details[record.id] = details
+                known[record.id] = before._replace(details=details)
 
     def _takes_text(self, before: Known, record: PostRecord) -> bool:
         if before.is_removed or not before.differs_from(record.text):
@@ -99,29 +165,47 @@ class PostStore:
             if not answered.filter(external_id=record.id).exists():
                 return True
             advice = "It has answers, so its text cannot be replaced."
-        reason = f"Post {record.id} is already here with another text, which was kept. {advice}"
+        clash = "is already here with another text, which was kept"
+        if not before.text:
+            clash = "had another text when it was annotated"
+        reason = f"Post {record.id} {clash}. {advice}"
         self.stored.conflicts.append(Rejected(record.file, record.line, reason))
         return False
 
-    def _write(
-        self, new: list[PostRecord], with_text: list[PostRecord], with_details: list[PostRecord]
-    ) -> None:
+    def _write(self, batch: _Batch) -> None:
         project, status, no_text = self.project.pk, str(self.status), str(Post.Status.NO_TEXT)
         fields = ("external_id", "text", "is_repost", "status", *_DETAILS)
         rows = [
-            (post.id, post.text, post.is_repost, status if post.text else no_text, *_prepared(post))
-            for post in new
+            (post.id, post.text, post.is_repost, status if post.text else no_text, *_prepared(each))
+            for post, each in zip(batch.new, map(_details, batch.new), strict=True)
         ]
-        texts = [(post.text, post.is_repost, status, project, post.id) for post in with_text]
-        details = [(*_prepared(post), project, post.id) for post in with_details]
+        texts = [(post.text, post.is_repost, status, project, post.id) for post in batch.texts]
+        details = [(*_prepared(new), project, post_id) for post_id, new in batch.details.items()]
         with locked(self.project):
+            after = _last_key() if self.source else 0
             inserted = insert_new(Post, fields, rows, project=project)
             run_for_each(_SET_TEXT, texts)
-            run_for_each(_ADD_DETAILS, details)
-        if details:
+            run_for_each(_SET_DETAILS, details)
+            blocked = self.project.posts.filter(external_id__in=batch.removed, text="")
+            blocked.filter(text_removed_at=None).update(text_removed_at=timezone.now())
+            self.stored.imported += inserted
+            if self.source:
+                self._remember(after, batch.repeated)
+        if details or texts:
             outdate(self.project)
-        self.stored.imported += inserted
-        self.stored.duplicates += len(new) - inserted  # another import got there first
+        self.stored.duplicates += len(batch.new) - inserted  # another import got there first
+
+    def _remember(self, after: int, repeated: list[int]) -> None:
+        source = Import.objects.update_or_create(
+            pk=self.stored.number,
+            defaults={
+                "project": self.project,
+                "name": self.source[:200],
+                "added": self.stored.imported,
+            },
+        )[0]
+        source.batches.create(after=after, last=_last_key(), repeated=repeated)
+        self.stored.number = source.pk
 
 
 def store_posts(
@@ -146,17 +230,21 @@ def post_keys(project: Project, ids: Iterable[str]) -> dict[str, int]:
     return keys
 
 
-def _prepared(post: PostRecord) -> tuple[Any, ...]:
-    created_at = post.created_at and connection.ops.adapt_datetimefield_value(post.created_at)
-    return post.author, post.followers, created_at, post.language, post.network
+def _hash(text: str) -> int:
+    """Texts that differ only in their kinds of white space are the same."""
+    return hash(" ".join(text.split()))
 
 
-def _present(author: str, followers: Any, created_at: Any, language: str, network: str) -> int:
-    has_followers = followers is not None
-    return (
-        bool(author)
-        | has_followers << 1
-        | bool(created_at) << 2
-        | bool(language) << 3
-        | bool(network) << 4
-    )
+def _first_given(value: Any, other: Any) -> Any:
+    return other if value is None or value == "" else value
+
+
+def _prepared(details: Details) -> Details:
+    if not details[_DATE]:
+        return details
+    date = connection.ops.adapt_datetimefield_value(details[_DATE])
+    return (*details[:_DATE], date, *details[_DATE + 1 :])
+
+
+def _last_key() -> int:
+    return Post.objects.aggregate(last=Max("pk", default=0))["last"]

@@ -1,7 +1,7 @@
 from django.urls import include, path
 
-from annotation.corpus import api
-from annotation.corpus.views import imports, networks, posts
+from annotation.corpus import api, removal_api
+from annotation.corpus.views import imports, networks, posts, removing
 
 app_name = "corpus"
 pages = [
@@ -16,7 +16,11 @@ pages = [
     path("collect/", networks.collect, name="collect"),
     path("hydrate/", networks.hydrate, name="hydrate"),
     path("hydrate/missing.csv", networks.missing_posts, name="missing"),
-    path("remove/", posts.remove, name="remove"),
+    path("imports/", removing.imports, name="imports"),
+    path("imports/<int:number>/undo/", removing.delete, name="undo-import"),
+    path("delete/", removing.delete, name="delete"),
+    path("remove/", removing.remove, name="remove"),
+    path("remove/<int:removal>/", removing.removal_report, name="removal"),
 ]
 calls = [
     path("posts/", api.PostList.as_view(), name="api-posts"),
@@ -28,7 +32,12 @@ calls = [
     path("posts/collections/", api.Collections.as_view(), name="api-collections"),
     path("posts/hydrate/", api.Hydrate.as_view(), name="api-hydrate"),
     path("posts/missing/", api.MissingPosts.as_view(), name="api-missing"),
-    path("posts/remove/", api.Remove.as_view(), name="api-remove"),
+    path("posts/remove/", removal_api.Remove.as_view(), name="api-remove"),
+    path("posts/delete/", removal_api.Delete.as_view(), name="api-delete"),
+    path("posts/imports/", removal_api.Imports.as_view(), name="api-imports"),
+    path(
+        "posts/imports/<int:number>/undo/", removal_api.UndoImport.as_view(), name="api-undo-import"
+    ),
 ]
 urlpatterns = [
     path("projects/<slug>/posts/", include(pages)),

@@ -1,11 +1,59 @@
-from annotation.corpus.removal import frozen_copies
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Q, QuerySet
+
+from annotation.corpus.removal import Copies, Frozen, Plan, frozen_copies, needed_posts, on_removal
+from annotation.corpus.removal.copies import RELEASE
 from annotation.projects.models import Project
-from annotation.releases.models import Release
+from annotation.releases.models import ImportedGold, Release
+
+
+@on_removal.register
+def in_imported_gold(plan: Plan) -> Iterator[Copies]:
+    """Here the keyword is left out: nothing would keep its stand-in out of gold."""
+
+    def clean(keywords: list[str], post: int | None) -> list[str]:
+        return [keyword for keyword in keywords if not plan.gives_away(keyword, post)]
+
+    rows = ImportedGold.objects.filter(post__project=plan.project)
+    label = "Posts whose imported gold loses a keyword"
+    found = Copies.rewritten(label, rows, ["keywords"], clean, "post")
+
+    def erase(selection: QuerySet[ImportedGold]) -> None:
+        found.erase(selection)
+        selection.filter(keywords=[]).delete()  # or it would say that no keyword applies
+
+    yield Copies(label, rows, found.keys, erase)
 
 
 @frozen_copies.register
-def releases_holding(project: Project, post_ids: list[str]) -> list[Release]:
-    """The releases that hold any of these posts, named by the ids that users know."""
+def releases(plan: Plan) -> Iterator[Frozen]:
+    keys = {post_id: pk for pk, post_id in plan.ids.items()}
+    for release in plan.project.releases.all():
+        items = release.read("items")
+        is_readable = plan.is_quoted_in(release.read("card")) or any(
+            plan.gives_away(keyword, keys.get(post_id, 0))
+            for post_id, keywords in items
+            for keyword in keywords
+        )
+        if is_readable:
+            holds = "a removed text, in a keyword or on its card"
+            step = f"{'Withdraw' if release.is_public else 'Do not share'} it, and make a new one."
+        elif held := sum(post_id in keys for post_id, _ in items):
+            holds = f"the ids, keywords and fingerprints of {held:,} of these posts, but no text"
+            step = "If these must go too, withdraw the posts in review and make a new release."
+        else:
+            continue
+        yield Frozen(RELEASE, release.name, holds, step, release.get_absolute_url())
+
+
+@needed_posts.register
+def with_gold(project: Project) -> dict[str, Q | set[str]]:
+    released = {item[0] for release in project.releases.all() for item in release.read("items")}
+    return {"in a release": released, "with imported gold": ~Q(imported_gold=None)}
+
+
+def releases_holding(project: Project, post_ids: Iterable[str]) -> list[Release]:
     wanted = set(post_ids)
     return [
         release

@@ -1,10 +1,40 @@
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from annotation.corpus.removal import on_removal
+from django.db.models import Q
+
+from annotation.corpus.removal import Copies, Plan, needed_posts, on_removal
 from annotation.projects.models import Project
-from annotation.tagging.counting import drop_needless_leases
+from annotation.tagging.models import Answer, CheckPost, EarlierAnswer, Lease
 
 
 @on_removal.register
-def end_leases(project: Project, posts: Sequence[int]) -> None:
-    drop_needless_leases(project)
+def in_answers(plan: Plan) -> Iterator[Copies]:
+    project = plan.project
+    yield plan.rows_about("Posts taken off annotators' screens", Lease.objects.all())
+    for label, rows, post in [
+        ("Answers", Answer.objects.filter(member__project=project), "post"),
+        (
+            "Earlier versions of answers",
+            EarlierAnswer.objects.filter(answer__member__project=project),
+            "answer__post",
+        ),
+        ("Check posts", CheckPost.objects.filter(post__project=project), "post"),
+    ]:
+        yield plan.keywords_in(label, rows, ["keywords"], post)
+
+
+@on_removal.register
+def in_guidelines(plan: Plan) -> Iterator[Copies]:
+    practice, versions = plan.project.practice_posts.all(), plan.project.guidelines.all()
+    same = [post.pk for post in practice if plan.is_quoted_in(post.text)]
+    yield Copies("Practice posts deleted", practice, same)
+    others = practice.exclude(pk__in=same)
+    yield plan.keywords_in("Practice posts", others, ["keywords"])
+    yield plan.passages_in("Practice posts", others, ["explanation"])
+    fields = ["text", "content_warning", "consent_text"]
+    yield plan.passages_in("Versions of the guidelines", versions, fields)
+
+
+@needed_posts.register
+def answered(project: Project) -> dict[str, Q | set[str]]:
+    return {"with answers": Q(answers__isnull=False), "in use as a check": ~Q(expected=None)}

@@ -1,13 +1,29 @@
-from collections.abc import Sequence
+from collections.abc import Iterator
+from functools import partial
 
-from annotation.corpus.removal import on_removal, remove_texts
+from django.db.models import Q, QuerySet
+
+from annotation.corpus.models import Post
+from annotation.corpus.removal import Copies, Plan, needed_posts, on_removal, remove_texts
 from annotation.projects.models import Project
 from evaluation.queries.models import Mark
 
 
 @on_removal.register
-def remove_copies(project: Project, posts: Sequence[int]) -> None:
-    for query in project.queries.exclude(companion=None).select_related("companion"):
-        marks = Mark.objects.filter(draw__query=query, post__in=posts).exclude(copy=None)
-        if query.companion and (copies := list(marks.values_list("copy", flat=True))):
-            remove_texts(query.companion, copies)
+def in_companions(plan: Plan) -> Iterator[Copies]:
+    ids = set(plan.ids.values())
+    for companion in plan.project.companions.all():
+        posts = companion.posts.exclude(text="")
+        keys = [pk for pk, post_id in posts.values_list("pk", "external_id") if post_id in ids]
+        label = "Texts removed from projects that mark a query's sample"
+        yield Copies(label, posts, keys, partial(_remove, companion))
+
+
+def _remove(companion: Project, posts: QuerySet[Post]) -> None:
+    remove_texts(companion, list(posts.values_list("pk", flat=True)), is_requested=False)
+
+
+@needed_posts.register
+def drawn(project: Project) -> dict[str, Q | set[str]]:
+    marks = Mark.objects.exclude(marked_at=None, copy=None)
+    return {"in a query's marked sample": Q(pk__in=marks.values("post"))}

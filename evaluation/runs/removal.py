@@ -1,10 +1,9 @@
-from collections.abc import Sequence
+from collections.abc import Iterator
 
-from annotation.corpus.removal import on_removal
-from annotation.projects.models import Project
+from annotation.corpus.removal import Copies, Plan, on_removal
 from evaluation.runs.models import Prediction
 
 
 @on_removal.register
-def delete_predictions(project: Project, posts: Sequence[int]) -> None:
-    Prediction.objects.filter(post__in=posts).delete()
+def in_predictions(plan: Plan) -> Iterator[Copies]:
+    yield plan.rows_about("Runs' predictions deleted", Prediction.objects.all())

@@ -1,24 +1,17 @@
-"""Search, export and remove a project's posts."""
+"""Search and export a project's posts."""
 
-from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotation.corpus import jobs, transfers
 from annotation.corpus.files import GONE
-from annotation.corpus.forms import (
-    ExportForm,
-    PostExportForm,
-    RemoveForm,
-    SearchForm,
-)
-from annotation.corpus.removal import posts_named, releases_holding, remove_texts
+from annotation.corpus.forms import ExportForm, PostExportForm, SearchForm
 from annotation.corpus.search import find_posts
-from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
+from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
 from annotation.projects.job_views import jobs_of
 from annotation.projects.models import Project
 from kwtweet.jobs.models import Job
-from kwtweet.web.forms import cleaned, errors_on, form_data
+from kwtweet.web.forms import cleaned
 from kwtweet.web.pages import paginate
 
 
@@ -59,21 +52,3 @@ def export_job(request: MemberRequest, project: Project, job: int) -> HttpRespon
 def exported_file(request: MemberRequest, project: Project, job: int) -> HttpResponseBase:
     exports = jobs_of(request.member, *jobs.EXPORTS)
     return transfers.exported_file(get_object_or_404(exports, pk=job))
-
-
-@project_page(ADMINS)
-def remove(request: MemberRequest, project: Project) -> HttpResponse:
-    form = RemoveForm(form_data(request))
-    if form.is_valid():
-        with errors_on(form):
-            posts = posts_named(project, form.names(), form.cleaned_data["author"])
-            count = len(remove_texts(project, posts))
-            messages.success(request, f"Removed the text of {count:,} post{'s' * (count != 1)}.")
-            return redirect("corpus:remove", project.slug)
-    removed = list(find_posts(project, show="removed").values_list("external_id", flat=True))
-    context = {
-        "form": form,
-        "removed": len(removed),
-        "releases": releases_holding(project, removed),
-    }
-    return render(request, "corpus/remove.html", context)

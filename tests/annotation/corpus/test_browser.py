@@ -54,5 +54,7 @@ def test_posts_come_in_and_go_out(site, new_page, server, write):
     with page.expect_download() as download:
         page.get_by_label("Export posts").get_by_role("button", name="CSV").click()
     assert "1,Café opens" in download.value.path().read_text("utf-8")
-    page.on("dialog", lambda dialog: dialog.accept())
-    press("Remove text", then="Removed the text of 1 post.")
+    page.get_by_role("link", name="Remove text").click()
+    expect(page.get_by_role("heading", name="Remove 1 text?")).to_be_visible()
+    assert_usable(page)
+    press("Remove for good", then="Removed the text of 1 post.")

@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from annotation.corpus.fingerprints import fingerprint
 from annotation.corpus.models import Post
 from annotation.corpus.readers import read_gold
 from annotation.corpus.readers.records import PostRecord
@@ -10,7 +11,9 @@ from annotation.corpus.storing import store_posts
 from annotation.corpus.transfers import start_hydration
 from kwtweet.errors import KWTweetError
 from kwtweet.jobs import control
-from tests.annotation.corpus.networks import PROBLEMS
+from tests.annotation.corpus.networks import PROBLEMS, in_seconds
+
+NOT_FOUND = {"type": f"{PROBLEMS}/resource-not-found"}
 
 
 @pytest.fixture
@@ -88,20 +91,11 @@ def test_an_id_that_only_looks_like_xs_keeps_its_text(hydrate, networks, project
     ("network", "reply"),
     [
         ("x", (200, {"errors": [{"parameter": "ids", "resource_id": "1", "type": "other"}]})),
+        ("x", (200, {"errors": [NOT_FOUND | {"resource_id": "1", "resource_type": "user"}]})),
+        ("x", (200, {"errors": [NOT_FOUND | {"resource_id": "2"}]})),
         (
             "x",
-            (
-                200,
-                {
-                    "errors": [
-                        {
-                            "parameter": "referenced_tweets.id",
-                            "resource_id": "1",
-                            "type": f"{PROBLEMS}/resource-not-found",
-                        }
-                    ]
-                },
-            ),
+            (200, {"errors": [NOT_FOUND | {"resource_id": "1", "parameter": "referenced_posts"}]}),
         ),
         ("mastodon", (404, b"<html>This domain is for sale</html>")),
         ("mastodon", (401, {"error": "This API requires an authenticated user"})),
@@ -128,6 +122,41 @@ def test_a_retried_job_asks_for_nothing_twice(networks, admin, run_jobs):
     run_jobs()
     assert admin.project.posts.exclude(text="").count() == 230
     assert [len(query["ids"].split(",")) for _, query in networks.requests] == [100, 100, 100, 30]
+
+
+def test_a_postponed_job_counts_all_that_it_did(networks, admin, run_jobs, naps):
+    networks.items[1].state = "deleted"
+    posts = [
+        PostRecord(item.id, item.text * (n < 2), network="x")
+        for n, item in enumerate(networks.items)
+    ]
+    store_posts(admin.project, posts)
+    networks.faults = [None, (429, {}, {"x-rate-limit-reset": in_seconds(900)})]
+    job = start_hydration(admin, recheck=True, maximum=1000)
+    run_jobs()
+    job.refresh_from_db()
+    assert (job.attempts, naps, len(networks.requests)) == (2, [], 4)
+    assert (job.result["hydrated"], job.result["removed"]) == (248, 1)
+
+
+def test_a_text_that_is_not_the_annotated_one_is_kept_out(
+    hydrate, networks, project, command, write
+):
+    same, edited = networks.items[3:5]
+    annotated = {same.id: f"{same.text}  https://t.co/abc", edited.id: "What it said before"}
+    store_posts(
+        project,
+        [
+            PostRecord(each, network="x", fingerprint=fingerprint(annotated[each]))
+            for each in annotated
+        ],
+    )
+    result = hydrate()
+    assert (result["hydrated"], result["missing"]) == (1, [{"id": edited.id, "reason": "changed"}])
+    for text, updated in [(edited.text, 0), (annotated[edited.id], 1)]:
+        file = write("texts.csv", f"id,text\n{edited.id},{text}")
+        report = json.loads(command("posts", "import", file, "--project", "harbour", "--json"))
+        assert (report["updated"], len(report["conflicts"])) == (updated, 1 - updated)
 
 
 def test_a_network_without_a_token_does_not_stop_the_others(hydrate, networks, settings, project):

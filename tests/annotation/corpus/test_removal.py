@@ -2,33 +2,58 @@ import io
 import json
 
 import pytest
+from django.utils import timezone
 
-from annotation.corpus import removal
 from annotation.corpus.files import keep_file
 from annotation.corpus.hydrating import due
 from annotation.corpus.models import FileChunk, Post
+from annotation.corpus.quoting import is_erased
+from annotation.corpus.readers import read_posts
 from annotation.corpus.readers.records import PostRecord
+from annotation.corpus.removal import remove_texts
+from annotation.corpus.removed import last_unchecked_removal
 from annotation.corpus.storing import store_posts
 from annotation.tagging.models import Lease
 from kwtweet.errors import InputError
 from tests.support.rows import add_answers, add_posts
 
 SECRET = "Zanzibar regrets this post"
-HOOKED = []
+POST = "Zanzibar ferry crews walk out over unpaid wages and unsafe boats"
+PAGE, CALL = "/projects/harbour/posts/remove/", "/api/v1/projects/harbour/posts/remove/"
 
 
-def hook(project, posts):
-    HOOKED.extend(posts)
+@pytest.fixture
+def remove(project, command):
+    return lambda *more: json.loads(
+        command("posts", "remove", *more, "--project", "harbour", "--json")
+    )
 
 
-def test_a_removed_text_never_comes_back(project, annotator, command, write, monkeypatch):
-    monkeypatch.setattr(removal, "on_removal", [*removal.on_removal, hook])
+@pytest.fixture
+def thread(project):
+    """One post, and every way in which others may resemble it."""
+    posts = [
+        PostRecord("original", f"{POST} #strike", "Ann"),
+        PostRecord("repost", f"RT @ann: {POST} #strike", "bob", is_repost=True),
+        PostRecord("clipped", f"RT @ann: {POST[:45]}…", "cy", is_repost=True),
+        PostRecord("boost", f"{POST} #strike", "di", is_repost=True, original_author="ann"),
+        PostRecord("quote", f"So true, @Ann: “{POST}”", "ed"),
+        PostRecord("pasted", POST.upper(), "flo"),
+        PostRecord("template", POST.replace("Zanzibar", "Dover"), "ann"),
+        PostRecord("short", "No way", "ann"),
+        PostRecord("short repost", "RT @ann: No way", "bob", is_repost=True),
+        PostRecord("short by chance", "No way", "gus"),
+    ]
+    store_posts(project, posts)
+
+
+def test_a_removed_text_never_comes_back(project, annotator, command, write):
     post, other = add_posts(project, [SECRET, "Tram"], network="x")
     add_answers(post, ["regret"])
     Lease.objects.create(post=post, member=annotator)
     keep_file(project, "a.csv", io.BytesIO(SECRET.encode()))
     command("posts", "remove", "https://x.com/ann/status/1", "--project", "harbour")
-    assert (HOOKED, Lease.objects.count(), FileChunk.objects.count()) == ([post.pk], 0, 0)
+    assert (Lease.objects.count(), FileChunk.objects.count()) == (0, 0)
 
     again = write("a.csv", f"id,text,annotator,keywords\n1,{SECRET},ann,a")
     command("posts", "import", again, "--project", "harbour", "--replace-text")
@@ -48,13 +73,76 @@ def test_a_mistyped_id_removes_nothing(project, command):
     assert [post.text for post in project.posts.order_by("pk")] == ["", "", "c"]
 
 
+@pytest.mark.parametrize("named", ["original", "repost", "boost", "clipped"])
+def test_reposts_and_quotations_go_with_a_post_but_its_like_stays(thread, remove, named):
+    report = remove(named)
+    assert set(report["removed"]) == {"original", "repost", "clipped", "boost", "quote", "pasted"}
+    assert report["similar"] == ["template"]
+    assert remove("short")["removed"] == ["short", "short repost"]
+
+
+def test_someone_who_reposted_takes_nobody_elses_text_along(thread, remove):
+    assert remove("--author", "bob")["removed"] == ["repost", "short repost"]
+
+
+def test_a_deletion_at_the_source_reaches_only_what_names_its_author(thread, project):
+    def follow(post_id):
+        return remove_texts(
+            project, [project.posts.get(external_id=post_id).pk], is_requested=False
+        )
+
+    assert follow("repost") == ["repost"]
+    assert follow("original") == ["original", "clipped", "boost", "quote"]
+
+
+def test_an_author_and_a_post_that_are_known_only_through_reposts(project, remove):
+    reposts = [
+        PostRecord("2", f"RT @ann: {POST}", "bob", is_repost=True, repost_of="1"),
+        PostRecord("3", "Low tide", "bob", is_repost=True, original_author="cy@m.example"),
+        PostRecord("4", "Wow RT @Di_1: The tram is on fire again", "bob"),
+        PostRecord("5", "RT @di_10: Hello", "bob", is_repost=True),
+    ]
+    store_posts(project, reposts)
+    assert remove("https://x.com/ann/status/1")["removed"] == ["2"]
+    assert remove("--author", "@cy@m.example")["removed"] == ["3"]
+    assert remove("--author", "di_1")["removed"] == ["4"]
+
+
+def test_each_author_of_a_real_search_can_be_removed(project, remove, research_data):
+    posts = list(read_posts(research_data / "formats/twarc2-pages/brexit.jsonl"))
+    store_posts(project, posts)
+    reposts = [post for post in posts if post.is_repost]
+    for author in dict.fromkeys(post.text[4:].partition(":")[0] for post in reposts):
+        assert remove("--author", author)["removed"]
+    left = " ".join(project.posts.values_list("text", flat=True))
+    assert not [post for post in reposts if post.text.partition(": ")[2][:40] in left]
+    reposted = {post.text[4:].partition(":")[0] for post in reposts}
+    others = [post for post in posts if not post.is_repost and post.author not in reposted]
+    assert all(post.text in left for post in others)
+
+
+def test_a_long_name_is_kept_unless_the_text_is_no_longer_there_to_compare(project, remove):
+    name = "National Union of Ferry and Harbour Workers"
+    old, new = add_posts(project, ["", f"{POST}, says the {name}"])
+    project.posts.filter(pk=old.pk).update(text_removed_at=(then := timezone.now()))
+    answers = [add_answers(post, [name])[0] for post in (old, new)]
+    for post_id in "221":
+        remove(post_id)
+    for answer in answers:
+        answer.refresh_from_db()
+    assert [is_erased(answer.keywords[0]) for answer in answers] == [True, False]
+    assert last_unchecked_removal(project) == then
+
+
 def test_the_text_leaves_the_files_on_disk_and_releases_are_listed(site):
     rows = [{"id": "1", "text": SECRET, "annotator": name, "keywords": ["post"]} for name in "ab"]
     site.run("annotations", "import", "-", "--project", "p", input="\n".join(map(json.dumps, rows)))
     site.run("release", "create", "first", "--project", "p", "--output", "first.zip")
-    assert site.json("posts", "remove", "1", "--project", "p") == {
-        "removed": ["1"],
-        "releases": ["first"],
-    }
+    backup = site.home / "backups" / "mine.sqlite3"
+    backup.parent.mkdir(exist_ok=True)
+    site.run("backup", backup)
+    report = site.json("posts", "remove", "1", "--project", "p")
+    assert (report["removed"], report["releases"]) == (["1"], ["first"])
+    assert str(backup) in [each["name"] for each in report["frozen"] if each["kind"] == "Backup"]
     for path in site.home.glob("kwtweet.sqlite3*"):
         assert b"Zanzibar" not in path.read_bytes()

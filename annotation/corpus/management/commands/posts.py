@@ -4,18 +4,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import Annotated
 
+from django.db.models import F
 from django_typer.management import command
 from typer import Argument, Option
 
-from annotation.corpus import collecting, hydrating
+from annotation.corpus import collecting, deleting, hydrating, removal
 from annotation.corpus import command_options as file
 from annotation.corpus.commands import TransferCommand
 from annotation.corpus.exporting import posts_export
 from annotation.corpus.importing import POSTS_MODE, Mode, import_posts
-from annotation.corpus.removal import posts_named, releases_holding, remove_texts
+from annotation.corpus.search import FILTERS
 from annotation.projects.catalogue import find_or_create_project
 from annotation.projects.commands import ProjectOption, open_project
-from annotation.projects.log import record_command
 from annotation.projects.models import Project
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError, KWTweetError
@@ -25,11 +25,13 @@ Terms = Annotated[list[str] | None, Option(help="May be given several times.")]
 Day = Annotated[datetime | None, Option(formats=["%Y-%m-%d"], help="This day counts, in UTC.")]
 Maximum = Annotated[int, Option("--max", min=1, help="Stop after this many posts.")]
 CostOnly = Annotated[bool, Option("--dry-run", help="Only say how many paid reads it may make.")]
+Preview = Annotated[bool, Option("--dry-run", help="Only say what would change.")]
+Named = Annotated[list[str] | None, Argument(help="Ids or links.")]
 NETWORK_NAMES = "x|bluesky|mastodon[:HOST]"
 
 
 class Command(TransferCommand):
-    help = "Import, export, collect, hydrate or remove posts."
+    help = "Import, export, collect, hydrate, remove or delete posts."
 
     @command(name="import")
     @takes_options
@@ -135,19 +137,61 @@ class Command(TransferCommand):
     def remove(
         self,
         project: ProjectOption,
-        posts: Annotated[list[str] | None, Argument(help="Ids or links.")] = None,
+        posts: Named = None,
         author: Annotated[str, Option(help="All posts by this account.")] = "",
+        dry_run: Preview = False,
         as_json: JsonOption = False,
     ) -> None:
-        """Remove posts' texts for good, keeping their ids and answers."""
-        found = open_project(project)
-        removed = remove_texts(found, posts_named(found, posts or [], author))
-        record_command(found, "corpus:remove", posts=len(removed))
-        releases = self._releases_holding(found, removed)
+        """Remove posts' texts for good, with every copy. Their ids and answers stay."""
+        plan = removal.texts_named(open_project(project), posts or [], author)
+        report = removal.preview(plan) if dry_run else removal.remove(plan)
         if as_json:
-            self.say_json({"removed": removed, "releases": releases})
+            self.say_json(report.as_json())
         else:
-            self.say(f"Texts removed: {len(removed):,}.")
+            self.say("\n".join(report.lines()))
+
+    @command()
+    def delete(
+        self,
+        project: ProjectOption,
+        posts: Named = None,
+        search: Annotated[str, Option(help="Those that this search finds.")] = "",
+        show: Annotated[str, Option(metavar="|".join(FILTERS), help="Those of this kind.")] = "",
+        dry_run: Preview = False,
+        as_json: JsonOption = False,
+    ) -> None:
+        """Delete posts that have no answers."""
+        self._delete(project, deleting.Selection(None, posts or [], search, show), dry_run, as_json)
+
+    @command()
+    def imports(self, project: ProjectOption, as_json: JsonOption = False) -> None:
+        """List the imports of posts, newest first."""
+        found = open_project(project).imports.annotate(number=F("pk"))
+        if as_json:
+            self.say_json(list(found.values("number", "name", "added", "created_at", "undone_at")))
+        for each in [] if as_json else found:
+            state = "taken back" if each.undone_at else f"{each.added:,} new"
+            self.say(f"{each.pk}\t{each.created_at:%Y-%m-%d %H:%M}\t{state}\t{each.name}")
+
+    @command(name="undo-import")
+    def undo_import(
+        self,
+        project: ProjectOption,
+        number: Annotated[int, Argument(help="As `posts imports` lists it.")],
+        dry_run: Preview = False,
+        as_json: JsonOption = False,
+    ) -> None:
+        """Delete the posts that an import brought, as far as they have no answers."""
+        self._delete(project, deleting.Selection(number), dry_run, as_json)
+
+    def _delete(
+        self, project: str, selection: deleting.Selection, dry_run: bool, as_json: bool
+    ) -> None:
+        result = deleting.delete_posts(open_project(project), selection, dry_run=dry_run)
+        if as_json:
+            self.say_json(asdict(result))
+        else:
+            self.say(result.summary(dry_run))
 
     def _stop_at_cost(self, reads: int, dry_run: bool, as_json: bool) -> bool:
         if dry_run and as_json:
@@ -160,25 +204,18 @@ class Command(TransferCommand):
         self, project: Project, result: hydrating.Hydration, as_json: bool
     ) -> None:
         gone = list(hydrating.missing(project).values_list("post__external_id", "outcome"))
-        releases = self._releases_holding(project, result.removed)
+        if names := ", ".join(result.releases):
+            self.note(f"These releases hold a removed post, and do not change: {names}.")
         waiting = hydrating.due(project, recheck=False).count()
         if as_json:
             missing = [{"id": post_id, "reason": reason} for post_id, reason in gone]
-            self.say_json(
-                asdict(result) | {"missing": missing, "waiting": waiting, "releases": releases}
-            )
+            self.say_json(asdict(result) | {"missing": missing, "waiting": waiting})
         else:
             for post_id, reason in gone:
                 self.say(f"{post_id}\t{reason}")
             self.say(
-                f"Hydrated: {result.hydrated:,}. Gone: {len(gone):,}. "
+                f"Hydrated: {result.hydrated:,}. Gone or changed: {len(gone):,}. "
                 f"Texts removed: {len(result.removed):,}. Still to ask for: {waiting:,}."
             )
         if result.problems:
             raise KWTweetError(" ".join(result.problems))
-
-    def _releases_holding(self, project: Project, removed: list[str]) -> list[str]:
-        names = [release.name for release in releases_holding(project, removed)]
-        if names:
-            self.note(f"These releases hold a removed post, and do not change: {', '.join(names)}.")
-        return names

@@ -1,0 +1,21 @@
+"""Remove posts' texts for good, with every copy. Their ids and answers stay.
+
+Each app says in its own `removal` module where it keeps copies: see `copies`.
+"""
+
+from annotation.corpus.removal import history
+from annotation.corpus.removal.copies import (
+    Copies,
+    Frozen,
+    Plan,
+    frozen_copies,
+    needed_posts,
+    on_removal,
+)
+from annotation.corpus.removal.finding import find_texts, texts_named
+from annotation.corpus.removal.running import RemovalReport, preview, remove, remove_texts
+
+__all__ = [
+    "Copies", "Frozen", "Plan", "RemovalReport", "find_texts", "frozen_copies", "history",
+    "needed_posts", "on_removal", "preview", "remove", "remove_texts", "texts_named",
+]  # fmt: skip
