@@ -35,11 +35,12 @@ def select(job: Job, query: int, chosen: dict[str, Any]) -> None:
 
 
 def store_neighbours(query: Query, count: int) -> None:
-    texts = source_posts(query).order_by("-pk").values_list("text", flat=True)
-    index = Index(texts[:MAX_POSTS_TO_TRAIN_ON])
+    latest = source_posts(query).order_by("-pk").values_list("text", flat=True)
+    texts = list(latest[:MAX_POSTS_TO_TRAIN_ON])
+    index = Index(texts)
     found = {
         row["term"]: {**row, "posts": len(index.posts_with(row["term"]))}
-        for row in nearest(index, options_of(query, {"neighbours": count}))
+        for row in nearest(index, options_of(query, {"neighbours": count}).for_texts(texts))
     }
     struck_out = {row["term"]: row for row in query.neighbours if row["term"] in query.pruned}
     query.neighbours = list((found | struck_out).values())

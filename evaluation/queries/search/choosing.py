@@ -56,7 +56,7 @@ class Chooser:
         return inclusions(terms) + exclusions(terms)
 
     def _with_mined(self, terms: list[str], posts: Mask, prefix: str = "") -> list[str]:
-        mined = mine(self.sample.index, posts & self.sample.members, self.options.language)
+        mined = mine(self.sample.index, posts & self.sample.members, self.options.languages)
         return distinct_terms([*terms, *(prefix + term for term in self.options.allowed(mined))])
 
     def _search(self, candidates: list[str], beta: float, starts: list[list[str]]) -> list[str]:

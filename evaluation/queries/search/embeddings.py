@@ -17,7 +17,9 @@ from kwtweet.errors import InputError
 
 DIMENSIONS = 50
 MAX_WORDS = 5000
+PASSAGE = 50  # tokens; in a whole long document, every word would be near every other
 CONTEXT_SMOOTHING = 0.75
+_ROWS_AT_ONCE = 250
 _NEAREST = 600  # enough to leave neighbours after the seeds and the banned
 
 
@@ -73,30 +75,36 @@ def expand(index: Index, options: QueryOptions) -> list[Neighbour]:
 
 
 def train_vectors(index: Index, posts: Mask, options: QueryOptions) -> Vectors:
-    """Positive pointwise mutual information of words that share a post, reduced by SVD."""
+    """Positive pointwise mutual information of words that share a passage, reduced by SVD."""
     least = int(np.clip(posts.sum() // 250, 2, 20))  # a rarer word would collect next to nothing
-    common = common_tokens(index, posts, options.language, least, MAX_WORDS)
+    common = common_tokens(index, posts, options.languages, least, MAX_WORDS)
     offered = [index.tokens[number] for number in common if not index.is_tag[number]]
     seed_words = tokens_of(" ".join(inclusions(options.seeds)))[0]
     present = [word for word in seed_words if posts[index.posts_with(word)].any()]
     words = list(dict.fromkeys([*offered, *present]))
     if len(words) < 3:
         return Vectors(words, np.zeros((len(words), 1)), np.zeros(len(words), dtype=bool))
-    hits = index.hits(words)[:, posts]
-    ppmi = _ppmi(sparse.coo_array(hits @ hits.T))
+    hits = index.passages(words, posts, PASSAGE)
+    ppmi = _ppmi(hits)
     if len(words) <= 4 * DIMENSIONS or not ppmi.count_nonzero():
         values = ppmi.toarray()
     else:
-        start = np.random.default_rng(options.seed).standard_normal(len(words))
+        start = np.random.default_rng(options.seed).standard_normal(len(words)).astype(ppmi.dtype)
         left, singular, _ = svds(ppmi, DIMENSIONS, tol=1e-2, v0=start)
         values = left * np.sqrt(singular)
     return Vectors(words, values, np.arange(len(words)) < len(offered))
 
 
-def _ppmi(together: sparse.coo_array) -> sparse.csr_array:
+def _ppmi(hits: sparse.csr_array) -> sparse.csr_array:
+    """A block of rows at a time, so that only the positive values are ever all in memory."""
     # The diagonal stays, so that words are also near those they are written with.
-    rows, columns, counts = together.row, together.col, together.data
-    totals = np.bincount(rows, counts, minlength=together.shape[0])
+    totals, across = hits @ hits.sum(axis=0), hits.T.tocsr()
     contexts = totals**CONTEXT_SMOOTHING
-    pmi = np.log(counts * contexts.sum() / (totals[rows] * contexts[columns]))
-    return sparse.csr_array((np.maximum(pmi, 0), (rows, columns)), shape=together.shape)
+    blocks = []
+    for start in range(0, len(totals), _ROWS_AT_ONCE):
+        pairs = (hits[start : start + _ROWS_AT_ONCE] @ across).tocoo()
+        expected = totals[start + pairs.row] * contexts[pairs.col] / contexts.sum()
+        pmi = np.log(pairs.data / expected, dtype=np.float32)
+        places = [axis[pmi > 0].astype(np.int32) for axis in pairs.coords]
+        blocks.append(sparse.csr_array((pmi[pmi > 0], places), shape=pairs.shape))
+    return sparse.vstack(blocks, format="csr")

@@ -67,6 +67,6 @@ def _measures(
             "f1": weighted_harmonic_mean(np.nan_to_num(precision), recall),
             "f_beta": weighted_harmonic_mean(np.nan_to_num(precision), recall, beta),
             "reach": reach,
-            "trp": weighted_harmonic_mean(precision, reach),
+            "trp": weighted_harmonic_mean(precision, reach, beta),
             "volume": volume / everything.sum(axis=1),
         }

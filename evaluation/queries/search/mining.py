@@ -1,5 +1,7 @@
 """Words, hashtags and bigrams that are common in a set of posts."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from evaluation.queries.search.index import Index, Mask, Places
@@ -10,19 +12,23 @@ MAX_OF_A_KIND = 1000
 
 
 def common_tokens(
-    index: Index, posts: Mask, language: str, least: int = MIN_POSTS, most: int = MAX_OF_A_KIND
+    index: Index,
+    posts: Mask,
+    languages: Sequence[str],
+    least: int = MIN_POSTS,
+    most: int = MAX_OF_A_KIND,
 ) -> Places:
     """The numbers of the tokens that could be terms, most frequent first."""
     counts = np.bincount(index.stream[posts[index.post_at]], minlength=len(index.tokens))
     frequent = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= least)]
-    fit = [number for number in frequent if can_be_proposed(index.tokens[number], language)]
+    fit = [number for number in frequent if can_be_proposed(index.tokens[number], languages)]
     return np.array(fit[:most], dtype=int)
 
 
-def mine(index: Index, posts: Mask, language: str) -> list[str]:
+def mine(index: Index, posts: Mask, languages: Sequence[str]) -> list[str]:
     """Hashtags, then words, then bigrams: the order in which a tie between them is settled."""
-    common = common_tokens(index, posts, language)
-    tags, words = common[index.is_tag[common]], common[~index.is_tag[common]]
+    common = common_tokens(index, posts, languages)
+    tags, words = common[index.is_apart[common]], common[~index.is_apart[common]]
     singles = [index.tokens[number] for number in (*tags, *words)]
     return singles + _bigrams(index, posts, words)
 

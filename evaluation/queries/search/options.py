@@ -1,8 +1,8 @@
 """What a selection can be asked for. Light enough for forms and `--help`."""
 
 from collections.abc import Sequence
-from dataclasses import MISSING, dataclass
-from typing import Any
+from dataclasses import MISSING, dataclass, replace
+from typing import Any, Self
 
 from evaluation.queries.search.terms import (
     distinct_terms,
@@ -15,19 +15,15 @@ from evaluation.queries.search.terms import (
 from kwtweet.errors import InputError
 from kwtweet.options import Options, option
 from kwtweet.text.languages import language_code
+from kwtweet.text.recognition import FALLBACK, recognise
 
 METHODS = {"greedy": "Greedy search", "pso": "Particle swarm"}
 ROW_NAMES = {"seeds": "Seeds", "expert": "Expert list", **METHODS}
-MEASURES = {
-    "precision": "Precision",
-    "recall": "Recall",
-    "f1": "F1",
-    "reach": "Reach",
-    "trp": "TRP",
-}
 SPLITS = {"time": "The later posts", "random": "A random part"}
 MIN_LABELS = 20
 MIN_OF_EACH = 3
+_TEXTS_TO_RECOGNISE = 1000
+_MINOR_LANGUAGE = 0.1  # a smaller share of the posts does not bring in its stop list
 
 
 def _terms(label: str, help: str, default: Any = ()) -> Any:
@@ -67,11 +63,13 @@ class QueryOptions(Scoring):
     split: str = option("time", "Hold out", choices=SPLITS)
     held_out: float = option(0.3, "Share to hold out", between=(0.05, 0.95))
     neighbours: int = option(5, "Neighbours for each seed", between=(0, 50))
-    language: str = option("en", "Language", "Chooses the stop list.")
+    language: str = option("", "Language", "Chooses the stop list. Default: recognised.")
+    languages: Sequence[str] = ()  # whose stop lists are used
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.language = language_code(self.language)
+        self.language = self.language and language_code(self.language)
+        self.languages = list(self.languages or [self.language or FALLBACK])
         self.seeds = parse_query(self.seeds)
         self.keep, self.ban = parse_terms(self.keep), parse_terms(self.ban)
         self.pruned = list(self.pruned)
@@ -85,6 +83,12 @@ class QueryOptions(Scoring):
             raise InputError(
                 f"The kept terms and exclusions need a size of {needed}, but it is {self.size}."
             )
+
+    def for_texts(self, texts: Sequence[str]) -> Self:
+        """With the languages of these texts, unless one was named."""
+        found = recognise(texts[:: len(texts) // _TEXTS_TO_RECOGNISE + 1], self.language)
+        others = [code for code, share in found.shares.items() if share >= _MINOR_LANGUAGE]
+        return replace(self, languages=list(dict.fromkeys([found.main, *others])))
 
     @property
     def fixed(self) -> list[str]:
@@ -105,6 +109,12 @@ class QueryOptions(Scoring):
 
 # On the site, the seeds and their neighbours have pages of their own.
 SELECTION = QueryOptions.all(but=["seeds", "neighbours", "language"])
+
+
+def measure_names(beta: float = 1.0) -> dict[str, str]:
+    """The figures to show, with their headings."""
+    weighted = {"trp": "TRP"} if beta == 1 else {"f_beta": f"F{beta:g}", "trp": f"TRP, β {beta:g}"}
+    return {"precision": "Precision", "recall": "Recall", "f1": "F1", "reach": "Reach"} | weighted
 
 
 def check_label_counts(

@@ -31,6 +31,7 @@ def select(
 ) -> Report:
     """`expansion` is vectors or ready neighbours. Without it, vectors are trained on the posts."""
     check_label_counts(*sample.counts)
+    options = options.for_texts([post.text for post in sample.posts])
     notes = _check_seeds(sample, options)
     split, held_out = hold_out(sample, options)
     if split != options.split:
@@ -62,6 +63,8 @@ def select(
     return {
         **saved_query(terms, options.anchor),
         "method": options.method,
+        "languages": options.languages,
+        **_weighting(sample, options),
         "chosen_on": _counts(sample),
         "held_out": {"split": split, **_counts(test)},
         "results": [{"method": name, **row} for name, row in zip(queries, results, strict=True)],
@@ -92,6 +95,7 @@ def assess(sample: Sample, query: Sequence[str], scoring: Scoring | None = None)
         **score(sample, [query], anchor, share, beta, seed)[0],
         "anchor": anchor,
         "scored_on": _counts(sample),
+        **_weighting(sample, scoring),
         "contributions": rows,
         "notes": notes + _warnings(sample, query),
         "signature": sign(sample.digest(), settings, seed, ["numpy"]),
@@ -135,6 +139,24 @@ def _warnings(test: Sample, query: Sequence[str]) -> list[str]:
     return notes
 
 
+def _weighting(sample: Sample, scoring: Scoring) -> dict[str, Any]:
+    is_uneven = len(set(sample.weights[sample.members].tolist())) > 1
+    return {"beta": scoring.beta, "is_weighted": is_uneven}
+
+
+def weighting_note(report: Report) -> str:
+    """Why the figures differ from those that the counts of posts would give."""
+    # A report from before this was recorded may be weighted, so it says so.
+    reasons = ["each labelled post stands for the collected posts of its kind"] * report.get(
+        "is_weighted", True
+    )
+    if share := report["signature"]["settings"].get("share"):
+        reasons.append(f"relevant posts are taken to be {100 * share:g}% of all")
+    if not reasons:
+        return ""
+    return f"The figures are weighted: {', and '.join(reasons)}. The counts of posts are not."
+
+
 def _counts(sample: Sample) -> dict[str, int]:
     return {"posts": sum(sample.counts), "relevant": sample.counts[0]}
 
@@ -142,4 +164,5 @@ def _counts(sample: Sample) -> dict[str, int]:
 def _settings(options: QueryOptions) -> dict[str, Any]:
     given = {name: value for name, value in asdict(options).items() if value not in (None, [])}
     del given["seed"]
+    given["language"] = given.pop("languages")
     return {name: ",".join(v) if isinstance(v, list) else v for name, v in given.items()}

@@ -4,11 +4,13 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evaluation.queries.search.export import TARGETS, Export
-from evaluation.queries.search.options import MEASURES, ROW_NAMES
+from evaluation.queries.search.options import ROW_NAMES, measure_names
+from evaluation.queries.search.selection import weighting_note
 from evaluation.queries.search.terms import is_exclusion
 from evaluation.scoring.formats.terminal import table
-from evaluation.scoring.tables import Cell, Figure, Interval, Table
+from evaluation.scoring.tables import Cell, Interval, Score, Table
 from kwtweet.signature import one_line
+from kwtweet.text.languages import LANGUAGES
 
 Report = Mapping[str, Any]
 
@@ -30,8 +32,9 @@ def selection_text(report: Report) -> str:
     )
     return _paragraphs(
         f"Terms: {', '.join(report['terms'])}\n"
-        f"Chosen by {method} on all {report['chosen_on']['posts']:,} labels.",
-        _figures(test, results, report["anchor"]),
+        f"Chosen by {method} on all {report['chosen_on']['posts']:,} labels, "
+        f"with the stop words of {' and '.join(LANGUAGES[code] for code in report['languages'])}.",
+        _figures(test, results, report),
         "\n".join(f"{name}: {', '.join(row['terms'])}" for name, row in results),
         _contributions(f"What each term of that {method} adds there:", report["contributions"]),
         one_line(report["signature"]),
@@ -44,7 +47,7 @@ def score_text(report: Report) -> str:
         f"{posts['posts']:,} posts, {posts['relevant']:,} relevant, {report['matched']:,} matched:"
     )
     return _paragraphs(
-        _figures(title, [("Query", report)], report["anchor"]),
+        _figures(title, [("Query", report)], report),
         _contributions("What each term adds:", report["contributions"]),
         one_line(report["signature"]),
     )
@@ -59,15 +62,24 @@ def exports_text(exports: Mapping[str, Export]) -> str:
     )
 
 
-def _figures(title: str, results: Sequence[tuple[str, Report]], anchor: str) -> str:
+def _figures(title: str, results: Sequence[tuple[str, Report]], report: Report) -> str:
+    measures, anchor = measure_names(report["beta"]), report["anchor"]
     rows: list[tuple[str, list[Cell]]] = []
     for name, row in results:
-        rows.append((name, [Figure(row[measure]) for measure in MEASURES]))
-        rows.append(("", [Interval(row["intervals"][measure]) for measure in MEASURES]))
+        rows.append((name, [Score(row[measure]) for measure in measures]))
+        rows.append(("", [Interval(row["intervals"][measure]) for measure in measures]))
     reasons = {f"{name}: {why}": 0 for name, row in results for why in row["undefined"].values()}
     legend = f"95% intervals. Recall is among the collected posts. Reach is against “{anchor}”."
-    header = ["", *MEASURES.values()]
-    return table(Table("figures", title, header, rows, "\n".join([legend, *reasons])))
+    header = ["", *measures.values()]
+    return table(
+        Table(
+            "figures",
+            title,
+            header,
+            rows,
+            "\n".join(filter(None, [legend, weighting_note(report), *reasons])),
+        )
+    )
 
 
 def _contributions(title: str, terms: Sequence[Report]) -> str:
@@ -75,7 +87,7 @@ def _contributions(title: str, terms: Sequence[Report]) -> str:
     examples = []
     for row in terms:
         name = row["term"] + " (short-lived)" * row["short_lived"]
-        rows.append((name, [*(row[count] for count in _COUNTS), Figure(row["gain"])]))
+        rows.append((name, [*(row[count] for count in _COUNTS), Score(row["gain"])]))
         if row["examples"]:
             effect = "keeps out" if is_exclusion(row["term"]) else "lets in"
             texts = (" ".join(one["text"].split())[:200] for one in row["examples"])

@@ -12,19 +12,20 @@ import regex
 
 from kwtweet.errors import InputError
 from kwtweet.text.languages import stop_words
-from kwtweet.text.normalise import decode_entities
-from kwtweet.text.tokens import EMOJI, HASHTAG, LINK
+from kwtweet.text.normalise import decode_entities, normalise
+from kwtweet.text.tokens import EMOJI, HASHTAG, LINK, UNSPACED, close_up, has_unspaced, tokenise
 
 MAX_TERMS = 500
 MAX_TERM_LENGTH = 100
 SIGILS = ("#", "@", "$")
 
 # Unlike a keyword, `coca-cola` is two tokens here. Without spaces, each character is one.
-_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
+_UNSPACED = f"[{UNSPACED}]"
 _WORD = regex.compile(rf"(?V1){EMOJI}|{_UNSPACED}|[[\p{{L}}\p{{M}}\p{{N}}_]--{_UNSPACED}]+")
 _TAG = regex.compile(rf"{HASHTAG}|(?<!\w)(?:@\w+(?:@?[.\-]?\w+)*+|\$[a-z]+\b)")
 _LINK = regex.compile(LINK)
-_NEEDLESS_SPACE = regex.compile(rf"(?<={_UNSPACED}) (?={_UNSPACED})")
+_TURKISH_WORD = regex.compile(r"\b(?=\p{L}*[ğĞıİşŞ])\p{L}*I\p{L}*")
+_IDEOGRAPH = regex.compile(r"\p{Han}")
 _SEPARATOR = regex.compile(r"[,;\r\n\t，、،]|\sOR\s")
 _UNSEEN = regex.compile(r"(?![\s\u200c\u200d])[\p{Cc}\p{Cf}\p{Cs}]")
 _WRAPPING = "\"'“”„‘’() "
@@ -40,6 +41,14 @@ def tokens_of(text: str) -> tuple[list[str], list[str]]:
     return _WORD.findall(text), _TAG.findall(text)
 
 
+def dictionary_words(text: str) -> list[str]:
+    """In a script without spaces, the words that are longer than one token."""
+    if not has_unspaced(text):
+        return []
+    words = tokenise(_fold(_LINK.sub(" ", text)))
+    return [word for word in words if len(word) > 1 and has_unspaced(word[0])]
+
+
 @lru_cache(maxsize=1 << 14)
 def term_tokens(term: str) -> tuple[str, ...]:
     """What must stand in a post, in a row: one tag, or words."""
@@ -48,7 +57,7 @@ def term_tokens(term: str) -> tuple[str, ...]:
 
 
 def phrase(words: Iterable[str]) -> str:
-    return _NEEDLESS_SPACE.sub("", " ".join(words))
+    return close_up(" ".join(words))
 
 
 def is_exclusion(term: str) -> bool:
@@ -107,21 +116,28 @@ def parse_query(typed: str | Iterable[str]) -> list[str]:
     return terms
 
 
-def can_be_proposed(token: str, language: str) -> bool:
+def can_be_proposed(token: str, languages: Sequence[str]) -> bool:
     """Whether a token may be offered as a term: not a stop word, number, letter or handle."""
-    if token in _stop_tokens(language) or token.startswith("@"):
+    if token.startswith("@") or not any(map(str.isalpha, token)):
         return False
-    return any(map(str.isalpha, token)) and (len(token) > 1 or not token.isascii())
+    if len(token) == 1 and not _IDEOGRAPH.match(token):
+        return False
+    return token.startswith(SIGILS) or not any(
+        normalise(token, language) in _stop_tokens(language) for language in languages
+    )
 
 
 @cache
 def _stop_tokens(language: str) -> frozenset[str]:
-    return frozenset([*tokens_of(" ".join(stop_words(language)))[0], *_POSTING_WORDS])
+    words = stop_words(language)
+    pieces = tokens_of(" ".join(word for word in words if not has_unspaced(word)))[0]
+    return words.union(pieces, _POSTING_WORDS)
 
 
 def _fold(text: str) -> str:
-    # Not casefold: a term is sent to the networks, and they do not read "ss" as "ß".
-    return unicodedata.normalize("NFKC", text).lower().replace("\ufe0f", "")
+    # Only case is folded: a term is sent to the networks, and they do not read "ss" as "ß".
+    text = _TURKISH_WORD.sub(lambda word: normalise(word[0]), unicodedata.normalize("NFKC", text))
+    return text.replace("İ", "i").lower().replace("\ufe0f", "")
 
 
 def _parse_term(typed: str) -> str:

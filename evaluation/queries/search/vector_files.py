@@ -28,7 +28,7 @@ def read_vectors(path: Path, options: QueryOptions) -> Vectors:
         raise InputError(f"{path.name} is binary, damaged or not UTF-8. {_FORMAT}") from None
     if not rows:
         raise InputError(f"{path.name} holds no word vectors. {_FORMAT}")
-    offered = [" " in term or can_be_proposed(term, options.language) for term in rows]
+    offered = [" " in term or can_be_proposed(term, options.languages) for term in rows]
     return Vectors(list(rows), np.array(list(rows.values())), np.array(offered))
 
 

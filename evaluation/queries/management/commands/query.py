@@ -56,6 +56,7 @@ class Command(ReadingCommand):
         from evaluation.queries.search import selection
 
         sample = self._sample(file, reading)
+        options = options.for_texts([post.text for post in sample.posts])
         report = selection.select(sample, options, self._vectors(embeddings, options))
         if output:
             _write(report, output)
@@ -101,12 +102,15 @@ class Command(ReadingCommand):
             found = vectors.neighbours(options)
         elif file:
             posts = read_posts(file, reading.ignoring("followers", "created_at"))
-            found = expand(Index(post.text for post in posts), options)
+            texts = [post.text for post in posts]
+            options = options.for_texts(texts)
+            found = expand(Index(texts), options)
             self.note_rejected(posts.rejected)
         else:
             raise InputError("Give a file of posts, or --embeddings.")
         terms = [*options.seeds, *(neighbour["term"] for neighbour in found)]
-        self._show({"terms": terms, "neighbours": found}, as_json, lambda: ", ".join(terms))
+        result = {"terms": terms, "neighbours": found, "languages": options.languages}
+        self._show(result, as_json, lambda: ", ".join(terms))
 
     @command()
     @takes_options
