@@ -27,21 +27,8 @@ MOST_BY_WEEK = 5000
 BACKGROUND = 500  # posts that a method such as TF-IDF gets its word statistics from
 
 
-def posts_work(
-    project: Project, subject: Subject, method: str, keyword: str = "", live: int | None = None
-) -> Work:
-    """`live` is the job that fetched the posts from a network."""
-    call = jobs.POSTS(query=str(subject), method=method, keyword=keyword, live=live)
-    return _work(project, f"Explore {subject}", call)
-
-
-def weeks_work(project: Project, subject: Subject, method: str, live: int | None = None) -> Work:
-    call = jobs.WEEKS(query=str(subject), method=method, live=live)
-    return _work(project, f"Explore {subject} by week", call)
-
-
 def start_comparing(project: Project, text: str, methods: list[str]) -> Job:
-    return job_for(_work(project, "Compare methods", jobs.COMPARE(text=text, methods=methods)))
+    return job_for(work(project, "Compare methods", jobs.COMPARE(text=text, methods=methods)))
 
 
 def posts_job(job: Job, query: str, method: str, keyword: str, live: int | None) -> dict[str, Any]:
@@ -115,7 +102,7 @@ def _commonest_of(results: Iterable[dict[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _work(project: Project, title: str, call: Call) -> Work:
+def work(project: Project, title: str, call: Call) -> Work:
     def state() -> object:
         counts = project.posts.values_list("status").annotate(Count("pk"), Max("pk"))
         return [project.language, *counts.order_by("status")]

@@ -4,7 +4,7 @@ from django import forms
 
 from annotation.corpus.collectors import configured_networks
 from annotation.projects.models import Project
-from evaluation.explorer import exploring
+from evaluation.explorer import exploring, jobs
 from evaluation.explorer.finding import Subject
 from evaluation.explorer.live import find_fetch
 from evaluation.extractors.registry import DEFAULT_METHOD, listed_methods
@@ -55,9 +55,10 @@ class SearchForm(forms.Form):
                 raise InputError(f"Job {live} fetched {fetch.arguments['query']}, not {subject}.")
             if not fetch.is_done:
                 raise Conflict("The posts have not been fetched yet.")
+        asked = {"query": str(subject), "method": method, "live": live}
         if by_week:
-            return exploring.weeks_work(project, subject, method, live)
-        return exploring.posts_work(project, subject, method, keyword, live)
+            return exploring.work(project, f"Explore {subject} by week", jobs.WEEKS(**asked))
+        return exploring.work(project, f"Explore {subject}", jobs.POSTS(**asked, keyword=keyword))
 
 
 class FetchForm(SearchForm):

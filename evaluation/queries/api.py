@@ -118,7 +118,10 @@ class SampleList(QueryView, generics.ListAPIView):
 
 
 class MarkList(QueryView, generics.ListAPIView):
-    """A sample's posts with their labels. POST marks one; an empty verdict takes it back."""
+    """A sample's posts with their labels. POST marks one; an empty verdict takes it back.
+
+    It answers 409 if someone else's verdict differs, unless `replaces` names that verdict.
+    """
 
     serializer_class = serializers.MarkSerializer
 
@@ -129,7 +132,7 @@ class MarkList(QueryView, generics.ListAPIView):
     def post(self, request: Request, **kwargs: Any) -> Response:
         marks, given = self.get_queryset(), self.validated()
         mark = get_object_or_404(marks, post__external_id=given["post"]["external_id"])
-        marking.set_verdict(mark, given["verdict"])
+        marking.set_verdict(mark, self.member, given["verdict"], given.get("replaces", ""))
         return Response(self.get_serializer(marks.get(pk=mark.pk)).data)
 
 
@@ -151,7 +154,7 @@ class Selection(QueryView):
 
     @extend_schema(responses=replies.QueryReportSerializer)
     def get(self, request: Request, **kwargs: Any) -> Response:
-        if report := results.report_with_texts(self.query()):
+        if report := results.latest_report(self.query()):
             return Response(report)
         raise NotFound("No terms have been chosen yet.")
 

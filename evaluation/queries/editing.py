@@ -34,7 +34,9 @@ def edit_query(query: Query, **changes: Any) -> None:
     }
     for name, value in {name: readers[name](typed) for name, typed in changes.items()}.items():
         setattr(query, name, value)
-    query.save(update_fields=changes)
+    if "seeds" in changes:
+        query.drop_stale_neighbours()
+    query.save(update_fields={*changes, *(["neighbours", "pruned"] if "seeds" in changes else [])})
 
 
 @transaction.atomic

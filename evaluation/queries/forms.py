@@ -40,7 +40,7 @@ ExpandForm = options_form(QueryOptions.only("neighbours"))
 SelectForm = options_form(SELECTION)
 
 
-class PruneForm(forms.Form):
+class CandidatesForm(ExpandForm):  # type: ignore[misc, valid-type]
     added = TermsField("Your own candidates", help_text="With commas between.")
 
 
@@ -53,6 +53,14 @@ class DrawForm(forms.Form):
 class MarkForm(forms.Form):
     mark = forms.IntegerField()
     verdict = forms.ChoiceField(choices=Mark.Verdict, required=False)
+    replaces = forms.ChoiceField(choices=Mark.Verdict, required=False)
+
+
+class MarkSearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=500)
+    show = forms.ChoiceField(
+        choices={"": "All marks", **dict(Mark.Verdict.choices)}, required=False
+    )
 
 
 class TermsForm(forms.Form):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
@@ -10,12 +11,15 @@ from django.utils import timezone
 
 from annotation.corpus.models import Post
 from annotation.corpus.readers.records import LabelRecord, PostRecord
+from annotation.projects.locking import locked
+from annotation.projects.models import Member
 from annotation.tagging.models import Answer
 from evaluation.queries.models import Draw, Mark
-from kwtweet.errors import InputError, unknown
+from kwtweet.errors import Conflict
 from kwtweet.tables import table_bytes
 
 YES, NO = Mark.Verdict.RELEVANT, Mark.Verdict.IRRELEVANT
+HELD_FOR = timedelta(minutes=10)  # after which a post on someone's screen can go to another
 
 
 @dataclass(frozen=True)
@@ -67,22 +71,40 @@ def progress_of(draw: Draw) -> Progress:
     return Progress(by_model=counts.pop("from_model"), **counts)
 
 
-def next_mark(draw: Draw) -> Mark | None:
-    return marks_of(draw).filter(verdict="", label=None).select_related("post").first()
+def next_mark(draw: Draw, member: Member) -> Mark | None:
+    """A post on someone else's screen comes only when no other is left."""
+    now = timezone.now()
+    unmarked = marks_of(draw).filter(verdict="", label=None).select_related("post")
+    with locked(member.project):
+        idle = Q(shown_at=None) | Q(shown_at__lt=now - HELD_FOR)
+        if mark := unmarked.filter(member=member).first() or unmarked.filter(idle).first():
+            draw.marks.filter(pk=mark.pk).update(member=member, shown_at=now)
+    return mark or unmarked.last()
 
 
-def latest_mark(draw: Draw) -> Mark | None:
-    marked = draw.marks.exclude(marked_at=None).exclude(post__text="")
+def latest_mark(draw: Draw, member: Member) -> Mark | None:
+    marked = draw.marks.filter(member=member).exclude(marked_at=None).exclude(post__text="")
     return marked.select_related("post").order_by("marked_at").last()
 
 
-def set_verdict(mark: Mark, verdict: str) -> None:
-    """An empty verdict takes the mark back."""
-    if verdict and verdict not in Mark.Verdict.values:
-        raise InputError(unknown("verdict", verdict, Mark.Verdict.values))
-    mark.verdict, mark.is_model = verdict, False
-    mark.marked_at = timezone.now() if verdict else None
-    mark.save(update_fields=["verdict", "is_model", "marked_at"])
+def set_verdict(mark: Mark, member: Member, verdict: str, replaces: str = "") -> None:
+    """An empty verdict takes the mark back.
+
+    Someone else's yes or no changes only if `replaces` names it, which shows that it was seen.
+    """
+    with locked(member.project):
+        mark.refresh_from_db()
+        is_anothers = mark.member_id not in (None, member.pk)
+        if is_anothers and mark.verdict in (YES, NO) and mark.verdict != replaces:
+            if verdict in (mark.verdict, Mark.Verdict.SKIPPED):
+                return
+            raise Conflict(
+                f"Someone else has marked this post “{mark.verdict}”, and that mark was kept."
+            )
+        now = timezone.now()
+        mark.verdict, mark.is_model, mark.member = verdict, False, member
+        mark.marked_at, mark.shown_at = (now if verdict else None), now
+        mark.save(update_fields=["verdict", "is_model", "member", "marked_at", "shown_at"])
 
 
 def weighted_labels(draw: Draw) -> list[LabelRecord]:

@@ -3,7 +3,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation.corpus.models import Collection, Post
-from annotation.projects.models import Project
+from annotation.projects.models import Member, Project
 from evaluation.queries.search.terms import distinct_terms
 from kwtweet.jobs.models import Job
 
@@ -49,6 +49,15 @@ class Query(models.Model):
     def expansion(self) -> list[str]:
         kept = [row["term"] for row in self.neighbours if row["term"] not in self.pruned]
         return distinct_terms([*kept, *self.added])
+
+    def drop_stale_neighbours(self) -> None:
+        """Those of a term that is no longer a seed, and those that have become seeds."""
+        self.neighbours = [
+            row
+            for row in self.neighbours
+            if row["seed"] in self.seeds and row["term"] not in self.seeds
+        ]
+        self.pruned = [row["term"] for row in self.neighbours if row["term"] in self.pruned]
 
     @property
     def candidates(self) -> list[str]:
@@ -112,6 +121,14 @@ class Mark(models.Model):
     verdict = models.CharField(max_length=4, choices=Verdict, blank=True)
     is_model = models.BooleanField(default=False, help_text="The verdict is model-labelled.")
     marked_at = models.DateTimeField(null=True)
+    member = models.ForeignKey(
+        Member,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        help_text="Who gave the verdict or, until there is one, who was last shown the post.",
+    )
+    shown_at = models.DateTimeField(null=True)
     copy = models.ForeignKey(Post, models.SET_NULL, null=True, related_name="+")
 
     class Meta:

@@ -21,6 +21,8 @@ class _Findings(serializers.Serializer):
     contributions = serializers.ListField(child=serializers.DictField())
     notes = serializers.ListField(child=serializers.CharField())
     model_labelled = serializers.BooleanField()
+    beta = serializers.FloatField(required=False)
+    is_weighted = serializers.BooleanField(required=False, help_text="Posts weigh unequally.")
     signature = serializers.DictField()
 
 
@@ -30,6 +32,10 @@ class QueryScoreSerializer(QueryFiguresSerializer, _Findings):
 
 class QueryReportSerializer(_Findings):
     terms = serializers.ListField(child=serializers.CharField())
+    is_current = serializers.BooleanField()
+    changed = serializers.ListField(
+        child=serializers.CharField(), help_text="Since the report: labels, seeds or candidates."
+    )
     method = serializers.CharField()
     chosen_on = serializers.DictField(child=serializers.IntegerField())
     held_out = serializers.DictField()

@@ -53,8 +53,8 @@ def latest_options(query: Query) -> QueryOptions:
     return options_of(query, {name: query.options[name] for name in scoring & query.options.keys()})
 
 
-def report_with_texts(query: Query) -> dict[str, Any] | None:
-    """Examples get their text as it is now. One whose text was removed is left out."""
+def latest_report(query: Query) -> dict[str, Any] | None:
+    """With what has changed since. Examples get their text as it is now, unless it was removed."""
     if not query.report:
         return None
     rows = query.report["contributions"]
@@ -65,4 +65,19 @@ def report_with_texts(query: Query) -> dict[str, Any] | None:
     def examples(row: dict[str, Any]) -> list[dict[str, str]]:
         return [one | {"text": texts[one["id"]]} for one in row["examples"] if one["id"] in texts]
 
-    return query.report | {"contributions": [row | {"examples": examples(row)} for row in rows]}
+    changed = _changes_since(query, query.report)
+    return query.report | {
+        "contributions": [row | {"examples": examples(row)} for row in rows],
+        "is_current": not changed,
+        "changed": changed,
+    }
+
+
+def _changes_since(query: Query, report: Mapping[str, Any]) -> list[str]:
+    signature = report["signature"]
+    differs = {
+        "labels": sample_of(first_draw(query)).digest() != signature["data"],
+        "seeds": ",".join(query.seeds) != signature["settings"]["seeds"],
+        "candidates": set(query.expansion) != set(report.get("expansion", query.expansion)),
+    }
+    return [name for name, has_changed in differs.items() if has_changed]

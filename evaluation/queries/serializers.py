@@ -84,12 +84,18 @@ class MarkSerializer(serializers.ModelSerializer):
     post = serializers.CharField(source="post.external_id")
     text = serializers.CharField(source="post.text", read_only=True)
     verdict = serializers.ChoiceField(Mark.Verdict.choices, allow_blank=True)
+    replaces = serializers.ChoiceField(
+        Mark.Verdict.choices,
+        required=False,
+        write_only=True,
+        help_text="Someone else's verdict, to change it.",
+    )
     relevant = serializers.BooleanField(source="label", read_only=True, allow_null=True)
     model_labelled = serializers.BooleanField(source="by_model", read_only=True)
 
     class Meta:
         model = Mark
-        fields = ["post", "text", "is_matched", "verdict", "relevant", "model_labelled"]
+        fields = ["post", "text", "is_matched", "verdict", "replaces", "relevant", "model_labelled"]
         read_only_fields = ["is_matched"]
 
 

@@ -25,8 +25,7 @@ def expand(job: Job, query: int, count: int) -> None:
 
 
 def draw(job: Job, query: int, number: int, total: int) -> None:
-    found = find_query(job, query)
-    fill(found.draws.get(number=number), total)
+    fill(find_query(job, query).draws.get(number=number), total)
     copy_unmarked(find_query(job, query))
 
 
@@ -42,8 +41,10 @@ def store_neighbours(query: Query, count: int) -> None:
         row["term"]: {**row, "posts": len(index.posts_with(row["term"]))}
         for row in nearest(index, options_of(query, {"neighbours": count}).for_texts(texts))
     }
-    struck_out = {row["term"]: row for row in query.neighbours if row["term"] in query.pruned}
-    query.neighbours = list((found | struck_out).values())
+    query.refresh_from_db(fields=["seeds", "neighbours", "pruned"])  # edited meanwhile, perhaps
+    struck_out = [row for row in query.neighbours if row["term"] in set(query.pruned) - set(found)]
+    query.neighbours = [*found.values(), *struck_out]
+    query.drop_stale_neighbours()
     query.save(update_fields=["neighbours"])
 
 
@@ -55,7 +56,10 @@ def store_selection(
     report = selection.select(sample_of(labelled), options_of(query, chosen), expansion, progress)
     for row in report["contributions"]:
         row["examples"] = [{"id": example["id"]} for example in row["examples"]]
-    query.report = report | {"model_labelled": progress_of(labelled).by_model > 0}
+    query.report = report | {
+        "model_labelled": progress_of(labelled).by_model > 0,
+        "expansion": query.expansion,
+    }
     query.charts = {name: chart(report).decode() for name, chart in CHARTS.items()}
     query.options, query.terms = chosen, report["terms"]
     progress(1, 1)  # a job that was cancelled meanwhile must not replace the terms

@@ -6,6 +6,7 @@ from functools import partial
 
 import regex
 
+from annotation.corpus.readers.x import with_x_languages
 from evaluation.queries.search.terms import bare, exclusions, inclusions, quoted, term_tokens
 from kwtweet.errors import InputError, unknown
 from kwtweet.options import Options, option
@@ -32,7 +33,8 @@ class Export:
 
 
 def _for_x(terms: Sequence[str], filters: Filters, limit: int) -> Export:
-    tail = _narrowing(terms, filters) + ["-is:retweet"] * filters.no_reposts
+    tail = [*map(with_x_languages, _narrowing(terms, filters))]
+    tail += ["-is:retweet"] * filters.no_reposts
 
     def written(group: list[str]) -> str:
         # A space is AND, and binds before OR.

@@ -111,12 +111,6 @@ class QueryOptions(Scoring):
 SELECTION = QueryOptions.all(but=["seeds", "neighbours", "language"])
 
 
-def measure_names(beta: float = 1.0) -> dict[str, str]:
-    """The figures to show, with their headings."""
-    weighted = {"trp": "TRP"} if beta == 1 else {"f_beta": f"F{beta:g}", "trp": f"TRP, β {beta:g}"}
-    return {"precision": "Precision", "recall": "Recall", "f1": "F1", "reach": "Reach"} | weighted
-
-
 def check_label_counts(
     relevant: int, irrelevant: int, labels: int = MIN_LABELS, of_each: int = MIN_OF_EACH
 ) -> None:

@@ -144,19 +144,6 @@ def _weighting(sample: Sample, scoring: Scoring) -> dict[str, Any]:
     return {"beta": scoring.beta, "is_weighted": is_uneven}
 
 
-def weighting_note(report: Report) -> str:
-    """Why the figures differ from those that the counts of posts would give."""
-    # A report from before this was recorded may be weighted, so it says so.
-    reasons = ["each labelled post stands for the collected posts of its kind"] * report.get(
-        "is_weighted", True
-    )
-    if share := report["signature"]["settings"].get("share"):
-        reasons.append(f"relevant posts are taken to be {100 * share:g}% of all")
-    if not reasons:
-        return ""
-    return f"The figures are weighted: {', and '.join(reasons)}. The counts of posts are not."
-
-
 def _counts(sample: Sample) -> dict[str, int]:
     return {"posts": sum(sample.counts), "relevant": sample.counts[0]}
 

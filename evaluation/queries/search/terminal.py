@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from evaluation.queries.search.export import TARGETS, Export
-from evaluation.queries.search.options import ROW_NAMES, measure_names
-from evaluation.queries.search.selection import weighting_note
+from evaluation.queries.search.legends import measure_names, weighting_note
+from evaluation.queries.search.options import ROW_NAMES
 from evaluation.queries.search.terms import is_exclusion
 from evaluation.scoring.formats.terminal import table
 from evaluation.scoring.tables import Cell, Interval, Score, Table

@@ -8,8 +8,9 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from evaluation.queries import editing, sources
-from evaluation.queries.forms import CollectForm, ExpandForm, PruneForm, QueryForm
+from evaluation.queries.forms import CandidatesForm, CollectForm, QueryForm
 from evaluation.queries.models import Query
+from evaluation.queries.search.terms import inclusions
 from evaluation.queries.views.common import errors_as_messages, query_page, render_step
 from kwtweet.web.forms import cleaned, errors_on, form_data
 from kwtweet.web.pages import back, paginate
@@ -72,29 +73,30 @@ def delete(request: MemberRequest, query: Query) -> HttpResponse:
 
 
 @query_page()
-def candidates(request: MemberRequest, query: Query) -> HttpResponse:
-    form = PruneForm(form_data(request), initial={"added": query.added})
+def candidates(request: MemberRequest, query: Query, expand: bool = False) -> HttpResponse:
+    """Finding neighbours also saves what was typed and struck out."""
+    form = CandidatesForm(form_data(request), initial={"added": query.added})
+    pruned = query.pruned
+    if form.is_bound:
+        shown = set(request.POST.getlist("shown"))
+        pruned = set(pruned) - shown | shown - set(request.POST.getlist("kept"))
     if form.is_valid():
         with errors_on(form):
-            pruned = set(request.POST.getlist("shown")) - set(request.POST.getlist("kept"))
-            editing.edit_query(query, pruned=pruned, **form.cleaned_data)
-            messages.success(request, "The candidates are saved.")
+            editing.edit_query(query, pruned=pruned, added=form.cleaned_data["added"])
+            if expand:
+                sources.start_expansion(query, request.member, form.cleaned_data["neighbours"])
+            else:
+                messages.success(request, "The candidates are saved.")
             return redirect(query.url("candidates"))
+    expanded = {row["seed"] for row in query.neighbours}
     return render_step(
         request,
         query,
         "candidates",
         "candidates",
         form=form,
-        expand=ExpandForm(),
+        pruned=pruned,
+        unexpanded=[seed for seed in inclusions(query.seeds) if seed not in expanded],
         collect=CollectForm(initial={"using": "candidates"}),
         has_posts=sources.source_posts(query).exists(),
     )
-
-
-@query_page()
-@require_POST
-def expand(request: MemberRequest, query: Query) -> HttpResponse:
-    with errors_as_messages(request):
-        sources.start_expansion(query, request.member, **cleaned(ExpandForm(request.POST)))
-    return redirect(query.url("candidates"))

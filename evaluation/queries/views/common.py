@@ -10,8 +10,9 @@ from django.shortcuts import get_object_or_404, render
 from annotation.projects.access import RESEARCHERS, MemberRequest, Roles, View, project_page
 from annotation.projects.models import Project
 from evaluation.queries.models import Draw, Query
-from evaluation.queries.results import score_terms
-from evaluation.queries.search.options import MEASURES
+from evaluation.queries.results import first_draw, score_terms
+from evaluation.queries.search.legends import measure_names, weighting_note
+from evaluation.queries.search.terms import parse_query
 from kwtweet.errors import Conflict, InputError
 
 STEPS = {
@@ -56,16 +57,21 @@ def errors_as_messages(request: MemberRequest) -> Iterator[None]:
         messages.error(request, str(error))
 
 
-def scored(draw: Draw, terms: list[str]) -> dict[str, Any]:
+def scored(query: Query, typed: str | list[str], draw: Draw | None = None) -> dict[str, Any]:
     """The context of `queries/figures.html`."""
     try:
-        figures = score_terms(draw, terms)
-    except InputError as error:
+        terms = parse_query(typed)
+        figures = score_terms(draw or first_draw(query), terms)
+    except (InputError, Conflict) as error:
         return {"no_figures": str(error)}
-    return {"figures": figures, "cells": cells(figures)}
+    return {
+        "figures": figures,
+        "cells": cells(figures, figures),
+        "weighting": weighting_note(figures),
+    }
 
 
-def cells(figures: dict[str, Any]) -> list[dict[str, Any]]:
+def cells(figures: dict[str, Any], report: dict[str, Any]) -> list[dict[str, Any]]:
     return [
         {
             "name": label,
@@ -73,5 +79,5 @@ def cells(figures: dict[str, Any]) -> list[dict[str, Any]]:
             "interval": figures["intervals"][name],
             "undefined": figures["undefined"].get(name),
         }
-        for name, label in MEASURES.items()
+        for name, label in measure_names(report.get("beta", 1)).items()
     ]

@@ -8,14 +8,15 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import ADMINS, MemberRequest
 from evaluation.queries import marking
 from evaluation.queries.companion import open_to_annotators
-from evaluation.queries.forms import CollectForm, DrawForm, MarkForm
+from evaluation.queries.forms import CollectForm, DrawForm, MarkForm, MarkSearchForm
 from evaluation.queries.models import Draw, Query
 from evaluation.queries.sampling import start_draw
 from evaluation.queries.sources import source_posts
 from evaluation.queries.views.common import errors_as_messages, query_page, render_step, scored
+from kwtweet.errors import Conflict
 from kwtweet.tables import TableFormat
 from kwtweet.web.forms import cleaned
-from kwtweet.web.pages import back, download
+from kwtweet.web.pages import back, download, paginate
 
 
 @query_page()
@@ -26,7 +27,7 @@ def sample(request: MemberRequest, query: Query) -> HttpResponse:
         query,
         "sample",
         "sample",
-        **_marker(draw) if draw else {},
+        **_marker(request, draw) if draw else {},
         form=DrawForm(),
         has_posts=source_posts(query).exists(),
     )
@@ -42,8 +43,8 @@ def later(request: MemberRequest, query: Query) -> HttpResponse:
         query,
         "later",
         "later",
-        **_marker(shown) if shown else {},
-        **scored(shown, query.terms) if shown else {},
+        **_marker(request, shown) if shown else {},
+        **scored(query, query.terms, shown) if shown else {},
         draws=draws,
         next_number=len(draws) + 2,
         form=DrawForm(),
@@ -64,10 +65,38 @@ def draw(request: MemberRequest, query: Query, sample: int) -> HttpResponse:
 def mark(request: MemberRequest, query: Query, sample: int) -> HttpResponse:
     found = get_object_or_404(query.draws, number=sample)
     given = cleaned(MarkForm(request.POST))
-    marking.set_verdict(get_object_or_404(found.marks, pk=given["mark"]), given["verdict"])
+    marked = get_object_or_404(found.marks, pk=given.pop("mark"))
+    context: dict[str, object] = {"query": query}
+    try:
+        marking.set_verdict(marked, request.member, **given)
+    except Conflict as error:
+        if "HX-Request" in request.headers:
+            context |= {"conflict": error, "disputed": marked, "wanted": given["verdict"]}
+        else:
+            messages.error(request, str(error))
     if "HX-Request" in request.headers:
-        return render(request, "queries/marker.html", {"query": query, **_marker(found)})
-    return redirect(_page_of(query, sample))
+        return render(request, "queries/marker.html", context | _marker(request, found))
+    return back(request, _page_of(query, sample))
+
+
+@query_page()
+def marks(request: MemberRequest, query: Query, sample: int) -> HttpResponse:
+    """The marks so far, any of which can be changed."""
+    found = get_object_or_404(query.draws, number=sample)
+    form = MarkSearchForm(request.GET)
+    asked = cleaned(form)
+    rows = found.marks.exclude(verdict="").exclude(post__text="").select_related("post")
+    rows = rows.filter(verdict__startswith=asked["show"], post__text__icontains=asked["q"])
+    return render_step(
+        request,
+        query,
+        "sample" if sample == 1 else "later",
+        "marks",
+        draw=found,
+        form=form,
+        page=paginate(request, rows.order_by("-pk"), 25),
+        back=_page_of(query, sample),
+    )
 
 
 @query_page()
@@ -85,12 +114,12 @@ def open_sample(request: MemberRequest, query: Query) -> HttpResponse:
     return back(request, query.url("sample"))
 
 
-def _marker(draw: Draw) -> dict[str, object]:
+def _marker(request: MemberRequest, draw: Draw) -> dict[str, object]:
     return {
         "draw": draw,
         "progress": marking.progress_of(draw),
-        "mark": marking.next_mark(draw),
-        "latest": marking.latest_mark(draw),
+        "mark": marking.next_mark(draw, request.member),
+        "latest": marking.latest_mark(draw, request.member),
     }
 
 

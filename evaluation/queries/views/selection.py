@@ -12,20 +12,19 @@ from evaluation.queries.editing import edit_query
 from evaluation.queries.forms import CollectForm, FiltersForm, SelectForm, TermsForm
 from evaluation.queries.models import Query
 from evaluation.queries.results import (
-    first_draw,
     latest_options,
-    report_with_texts,
+    latest_report,
     start_selection,
 )
 from evaluation.queries.search.export import TARGETS, Filters, export_all
+from evaluation.queries.search.legends import weighting_note
 from evaluation.queries.search.options import ROW_NAMES
 from evaluation.queries.search.saved import saved_query
-from evaluation.queries.search.terms import parse_query
 from evaluation.queries.views.common import cells, query_page, render_step, scored
-from kwtweet.errors import Conflict, InputError, NotFound
+from kwtweet.errors import NotFound
 from kwtweet.web.forms import cleaned, errors_on, form_data
 from kwtweet.web.images import svg_response
-from kwtweet.web.pages import download
+from kwtweet.web.pages import back, download
 
 
 @query_page()
@@ -35,12 +34,13 @@ def results(request: MemberRequest, query: Query) -> HttpResponse:
         with errors_on(form):
             start_selection(query, request.member, form.cleaned_data)
             return redirect(query.url("results"))
-    report = report_with_texts(query)
-    rows = [
-        row | {"name": ROW_NAMES[row["method"]], "cells": cells(row)}
-        for row in (report["results"] if report else [])
-    ]
-    context = {"report": report, "rows": rows, "has_sample": query.draws.exists()}
+    context: dict[str, Any] = {"has_sample": query.draws.exists()}
+    if report := latest_report(query):
+        rows = [
+            row | {"name": ROW_NAMES[row["method"]], "cells": cells(row, report)}
+            for row in report["results"]
+        ]
+        context |= {"report": report, "rows": rows, "weighting": weighting_note(report)}
     return render_step(
         request,
         query,
@@ -66,7 +66,7 @@ def terms(request: MemberRequest, query: Query) -> HttpResponse:
         with errors_on(form):
             edit_query(query, **form.cleaned_data)
             messages.success(request, "The query is saved.")
-            return redirect(query.url("terms"))
+            return back(request, query.url("terms"))
     filters = cleaned(FiltersForm(request.GET))
     exports = export_all(query.terms, Filters(**filters)) if query.terms else {}
     return render_step(
@@ -75,7 +75,7 @@ def terms(request: MemberRequest, query: Query) -> HttpResponse:
         "terms",
         "terms",
         form=form,
-        **_preview(query, query.terms or query.seeds),
+        **scored(query, query.terms or query.seeds),
         filters=FiltersForm(initial=filters, auto_id="export_%s"),
         exports={TARGETS[target][0]: export for target, export in exports.items()},
         collect=CollectForm(initial={"using": "terms", **filters}),
@@ -85,7 +85,7 @@ def terms(request: MemberRequest, query: Query) -> HttpResponse:
 @query_page()
 def preview(request: MemberRequest, query: Query) -> HttpResponse:
     """The figures of terms as they are being typed."""
-    context = _preview(query, request.GET.get("terms", ""))
+    context = scored(query, request.GET.get("terms", ""))
     return render(request, "queries/figures.html", context)
 
 
@@ -93,11 +93,3 @@ def preview(request: MemberRequest, query: Query) -> HttpResponse:
 def query_file(request: MemberRequest, query: Query) -> HttpResponse:
     saved = saved_query(query.terms or query.seeds, latest_options(query).anchor)
     return download(orjson.dumps(saved), "query.json", "application/json")
-
-
-def _preview(query: Query, typed: str | list[str]) -> dict[str, Any]:
-    try:
-        terms = parse_query(typed)
-        return scored(first_draw(query), terms)
-    except (InputError, Conflict) as error:
-        return {"no_figures": str(error)}

@@ -1,5 +1,6 @@
 """The whole loop, from seeds alone, in a browser against a really started site."""
 
+import re
 from datetime import timedelta
 
 from playwright.sync_api import expect
@@ -73,6 +74,10 @@ def test_from_seeds_to_a_collection_and_a_later_score(site, new_page, flood_netw
     page.keyboard.press("u")
     expect(page.get_by_text("Skipped")).to_be_hidden()
     mark(page, 60)
+    page.get_by_role("link", name="Change earlier marks").click()
+    expect(page.locator(".marks [aria-pressed=true]")).to_have_count(25)
+    assert_usable(page)
+    page.get_by_role("link", name="Back to marking").click()
 
     page.get_by_role("link", name="Next: choose terms").click()
     press(page, "Choose terms")
@@ -89,8 +94,9 @@ def test_from_seeds_to_a_collection_and_a_later_score(site, new_page, flood_netw
     expect(page.get_by_text("No post that was scored holds “tsunami”")).to_be_visible()
     page.get_by_label("Terms", exact=True).fill("flood, levee, #riverwatch, -discount")
     expect(page.locator(".stats dd").nth(2)).to_contain_text("1.000")
-    press(page, "Save query")
     page.get_by_label("Leave out reposts").check()
+    expect(page.get_by_label("X search")).to_have_value(re.compile("-is:retweet"))
+    press(page, "Save query")
     final = "(flood OR levee OR #riverwatch) -discount -is:retweet"
     expect(page.get_by_label("X search")).to_have_value(final)
     assert_usable(page)

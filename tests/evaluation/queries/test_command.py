@@ -76,6 +76,10 @@ def test_neighbours_come_from_posts_or_from_a_vector_file(query, labels, tmp_pat
 def test_export_prints_the_query_alone(command):
     printed = command("query", "export", "--terms", "flood,-sale", "--to", "x", "--no-reposts")
     assert printed == "flood -sale -is:retweet\n"
+    assert (
+        command("query", "export", "--terms=banjir", "--to=x", "--language=id")
+        == "banjir lang:in\n"
+    )
     assert "Mastodon\n  #flood\n" in command("query", "export", "--terms", "flood")
 
 
@@ -114,3 +118,15 @@ def test_unlabelled_rows_do_not_hide_a_misspelt_label(query, tmp_path, capsys):
     empty, misspelt = capsys.readouterr().err.splitlines()
     assert empty.endswith("line 402 and 49 more: The label is empty.")
     assert "line 452: The label 'yse'" in misspelt
+
+
+def test_beta_weighs_trp_and_is_shown(query, command, labels):
+    scored = query("score", labels, "--terms", "flood,storm,levee", "--beta", 2)
+    precision, reach = scored["precision"], scored["reach"]
+    assert scored["trp"] == pytest.approx(5 * precision * reach / (4 * precision + reach))
+    printed = command("query", "score", labels, "--terms", "flood", "--beta", 2)
+    assert "F2" in printed
+    assert "weighted" not in printed
+    assert "taken to be 5%" in command(
+        "query", "score", labels, "--terms", "flood", "--share", 0.05
+    )

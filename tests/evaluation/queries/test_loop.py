@@ -94,7 +94,8 @@ def test_the_downloaded_labels_give_the_command_the_same_report(chosen, command,
     path = tmp_path / "labels.csv"
     path.write_bytes(chosen.client.get(chosen.query.url("labels", 1)).content)
     printed = command("query", "select", path, "--seeds=flood,storm", "--keep=storm", "--json")
-    assert json.loads(printed) | {"model_labelled": False} == chosen.get("selection/")
+    on_the_site = {"model_labelled": False, "expansion": [], "is_current": True, "changed": []}
+    assert json.loads(printed) | on_the_site == chosen.get("selection/")
 
 
 def test_a_pruned_candidate_stays_out(loop):

@@ -110,6 +110,6 @@ def test_the_swarm_is_seeded_and_finds_the_optimum_of_a_small_problem():
     many = np.random.default_rng(1).random(60)
     assert (
         swarm.optimise(many, 10, seed=1)
-        == swarm.fly(many, 10, seed=1)
-        != swarm.fly(many, 10, seed=2)
+        == swarm.optimise(many, 10, seed=1)
+        != swarm.optimise(many, 10, seed=2)
     )

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING, Annotated, Any
 
 import orjson
@@ -53,14 +52,14 @@ class Command(ReadingCommand):
         as_json: JsonOption = False,
     ) -> None:
         """Choose terms from labelled posts, and test the choice on held-out ones."""
-        from evaluation.queries.search import selection
+        from evaluation.queries.search import selection, terminal
 
         sample = self._sample(file, reading)
         options = options.for_texts([post.text for post in sample.posts])
         report = selection.select(sample, options, self._vectors(embeddings, options))
         if output:
             _write(report, output)
-        self._show(report, as_json, lambda: _terminal().selection_text(report))
+        self._show(report, as_json, lambda: terminal.selection_text(report))
 
     @command()
     @takes_options
@@ -75,13 +74,13 @@ class Command(ReadingCommand):
         as_json: JsonOption = False,
     ) -> None:
         """Precision, recall, F1, reach and TRP of a query on all of a file's posts."""
-        from evaluation.queries.search import selection
+        from evaluation.queries.search import selection, terminal
 
         query, saved_anchor = _query(terms, saved)
         sample = self._sample(file, reading)
         scoring.anchor = scoring.anchor or saved_anchor
         report = selection.assess(sample, query, scoring)
-        self._show(report, as_json, lambda: _terminal().score_text(report))
+        self._show(report, as_json, lambda: terminal.score_text(report))
 
     @command()
     @takes_options
@@ -124,13 +123,15 @@ class Command(ReadingCommand):
         as_json: JsonOption = False,
     ) -> None:
         """Write a query in the networks' own syntax."""
+        from evaluation.queries.search import terminal
+
         query = _query(terms, saved)[0]
         if to:
             one = export(query, to.lower(), filters)
             self._show(asdict(one), as_json, lambda: "\n".join(one.queries))
         else:
             exports = export_all(query, filters)
-            self._show(exports, as_json, lambda: _terminal().exports_text(exports))
+            self._show(exports, as_json, lambda: terminal.exports_text(exports))
 
     def _sample(self, file: Path, options: ReadOptions) -> "Sample":
         from evaluation.queries.search.labels import one_label_each
@@ -158,13 +159,6 @@ class Command(ReadingCommand):
             self.say(text())
         for note in result.get("notes", []):
             self.note(note)
-
-
-def _terminal() -> ModuleType:
-    """Slow to import, and not needed for --help or --json."""
-    from evaluation.queries.search import terminal
-
-    return terminal
 
 
 def _query(terms: list[str] | None, saved: Path | None) -> tuple[list[str], str]:
