@@ -3,17 +3,19 @@
 import io
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from annotation.corpus.exporting import Export
 from annotation.corpus.importing import ImportReport, Mode
 from annotation.corpus.readers.reading import LEFT_OUT
-from annotation.corpus.readers.records import Rejected
+from annotation.corpus.readers.records import FieldRead, Rejected
 from kwtweet.commands import KWTweetCommand
 from kwtweet.errors import InputError
 from kwtweet.files import replacing
 from kwtweet.tables import TableFormat
+
+Columns = Mapping[str, Mapping[str, FieldRead]]
 
 _LISTED = 20
 
@@ -30,6 +32,10 @@ class ReadingCommand(KWTweetCommand):
             self.note(f"Left out {first.file}, line {first.line}{alike}: {first.reason}")
         if unlisted := sum(map(len, groups[_LISTED:])):
             self.note(f"… and {unlisted:,} more. {advice}".strip())
+
+    def note_columns(self, columns: Columns) -> None:
+        for line in _columns(columns):
+            self.note(line)
 
 
 class TransferCommand(ReadingCommand):
@@ -48,7 +54,11 @@ class TransferCommand(ReadingCommand):
                 f"The first is line {first.line} of {first.file}: {first.reason}"
             )
         if not as_json:
-            self.say(_summary(report, noun))
+            self.say("\n".join([_summary(report, noun), *_columns(report.columns)]))
+            if report.language_note:
+                self.say(report.language_note)
+            if report.number and report.imported:
+                self.say(f"Take it back with `kwtweet posts undo-import {report.number}`.")
 
     def export_to(self, export: Export, output: Path | None, kind: TableFormat | None) -> None:
         kind = kind or TableFormat.for_path(output)
@@ -78,6 +88,7 @@ def _summary(report: ImportReport, noun: str) -> str:
         "of them without a text": report.without_text,
         "already there": report.duplicates,
         "given a text": report.updated,
+        "corrected": report.corrected,
         "rejected": len(report.rejected),
         **{LEFT_OUT[why]: count for why, count in report.left_out.items()},
     }
@@ -87,3 +98,12 @@ def _summary(report: ImportReport, noun: str) -> str:
         f"{noun}{'s' * (report.imported != 1)}{others}. "
         f"Read as {', '.join(dict.fromkeys(report.formats.values()))}."
     )
+
+
+def _columns(columns: Columns) -> Iterator[str]:
+    for file, fields in columns.items():
+        if len(columns) > 1:
+            yield f"{file}:"
+        for field, read in fields.items():
+            column = f" from {read.column!r}" if read.column else ""
+            yield f"  {field}{column}, such as {read.example!r}"

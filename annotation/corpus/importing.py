@@ -3,18 +3,27 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
+from pathlib import PurePath
 from typing import Any, Protocol
 
-from annotation.corpus.bulk import batches, throttled
+from annotation.corpus.languages import recognise_soon
 from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_posts
 from annotation.corpus.readers.reading import File
-from annotation.corpus.readers.records import Rejected
+from annotation.corpus.readers.records import FieldRead, PostRecord, Rejected
+from annotation.corpus.removed import RemovedTexts
 from annotation.corpus.storing import PostStore, Stored
 from annotation.projects.catalogue import find_or_create_project, project_named
+from annotation.projects.log import record
 from annotation.projects.models import Project
+from kwtweet.batching import batches, throttled
 from kwtweet.errors import InputError
 from kwtweet.options import Options, option
+from kwtweet.text.languages import LANGUAGES
+from kwtweet.text.recognition import language_of_set
+
+_LANGUAGE_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -41,6 +50,11 @@ class ImportReport:
     left_out: dict[str, int] = field(default_factory=dict)
     formats: dict[str, str] = field(default_factory=dict)
     is_stored: bool = True
+    corrected: int = 0
+    number: int | None = None  # by which an import of posts can be taken back
+    columns: dict[str, dict[str, FieldRead]] = field(default_factory=dict)  # by file and field
+    language: str = ""
+    language_note: str = ""
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
@@ -61,10 +75,13 @@ def import_posts(
 ) -> ImportReport:
     """A project that is given by name is created if need be."""
 
-    def open_store(project: Project, mode: Mode) -> Store:
-        return PostStore(project, replace_text=mode.replace_text, dry_run=mode.dry_run)
-
     readings = [read_posts(file, options) for file in files]
+
+    def open_store(project: Project, mode: Mode) -> Store:
+        return PostStore(
+            project, replace_text=mode.replace_text, dry_run=mode.dry_run, source=_names(readings)
+        )
+
     return run_import(project, readings, open_store, mode or Mode(), progress)
 
 
@@ -81,22 +98,23 @@ def run_import(
             return replace(trial, imported=0, updated=0, without_text=0)
     for reading in readings[1:]:
         next(iter(reading))  # a file that gives nothing stops the import before it starts
-    store, done = None, 0
+    all_batches = (batch for reading in readings for batch in batches(reading))
+    first = next(all_batches)  # nor is a project created for it
+    project = _project(project, mode)
+    store, removed, done = open_store(project, mode), RemovedTexts(project), 0
     try:
-        for batch in throttled(batch for reading in readings for batch in batches(reading)):
-            store = store or open_store(_project(project, mode), mode)
-            store.add(batch)
+        for batch in throttled(chain([first], all_batches)):
+            store.add(removed.cleaned(batch))
             done += len(batch)
             if progress:
                 progress(done, 0, "")
     except InputError as error:
-        if store and store.stored.imported and not mode.dry_run:
+        if store.stored.imported and not mode.dry_run:
             kept = f"The {store.stored.imported:,} before it were stored; importing again is safe."
             raise InputError(f"{error} {kept}") from None
         raise
-    assert store
     rejected = [row for reading in readings for row in reading.rejected] + store.stored.rejected
-    return ImportReport(
+    report = ImportReport(
         imported=store.stored.imported,
         duplicates=store.stored.duplicates,
         updated=store.stored.updated,
@@ -106,7 +124,51 @@ def run_import(
         left_out=dict(sum((reading.left_out for reading in readings), Counter())),
         formats={reading.name: reading.layout.format for reading in readings},
         is_stored=not mode.dry_run,
+        corrected=store.stored.corrected,
+        number=store.stored.number,
+        columns={name: fields for reading in readings for name, fields in reading.columns.items()},
     )
+    posts = [getattr(each, "post", each) for each in first]
+    settle_language(project, report, readings[0].options.language, posts)
+    if report.is_stored:
+        noun = readings[0].kind.noun
+        record(project, f"corpus:imported-{noun}", file=_names(readings), count=report.imported)
+        recognise_soon(project, report.imported + report.updated)
+    return report
+
+
+def settle_language(
+    project: Project, report: ImportReport, named: str, posts: Sequence[PostRecord]
+) -> None:
+    """Say in the report which language the stored posts are treated in.
+
+    A project that has none takes the named one, unless it has posts that may be in another.
+    """
+    if named and report.is_stored and not project.language:
+        others = project.posts.exclude(text="").exclude(language=named)
+        if not others.exists():
+            project.language = named
+            project.save(update_fields=["language"])
+    if project.language:
+        report.language = project.language
+        is_kept = named not in ("", project.language)
+        why = (
+            f", the project's, and not {LANGUAGES[named]}. Change it in the settings"
+            if is_kept
+            else ""
+        )
+    elif named:
+        report.language, why = named, ", for the posts that name no other"
+    elif sample := [post for post in posts if post.text][:_LANGUAGE_SAMPLE]:
+        texts, tags = [post.text for post in sample], [post.language for post in sample]
+        report.language = language_of_set(texts, tags)
+        why = ", as recognised in most of the first posts. To name it, use --language"
+    if report.language:
+        report.language_note = f"The language is {LANGUAGES[report.language]}{why}."
+
+
+def _names(readings: Sequence[Reading[Any]]) -> str:
+    return ", ".join(PurePath(reading.name).name for reading in readings)[:200]
 
 
 def _project(project: Project | str, mode: Mode) -> Project:

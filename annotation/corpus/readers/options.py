@@ -30,9 +30,7 @@ class ReadOptions(Options):
         "", "Time zone", "Of times that name none, such as Europe/Lisbon. Default: UTC."
     )
     encoding: str = option("", "Encoding", "Such as cp1252. Default: UTF-8.")
-    language: str = option(
-        "", "Language", "Of posts that name none, such as fa or Persian. Default: recognised."
-    )
+    language: str = option("", "Language", "Such as fa or Persian. Default: recognised.")
     annotator: str = option("", "Annotator's name", "For rows that name none.")
     keyword_separator: str = option("", "Keyword separator", "Default: detected.", is_trimmed=False)
     no_header: bool = option(False, "The first row is data")
