@@ -106,4 +106,4 @@ def _columns(columns: Columns) -> Iterator[str]:
             yield f"{file}:"
         for field, read in fields.items():
             column = f" from {read.column!r}" if read.column else ""
-            yield f"  {field}{column}, such as {read.example!r}"
+            yield f"  {field}{column}, such as: {read.example}"

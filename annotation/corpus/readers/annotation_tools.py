@@ -40,14 +40,15 @@ def form_of(header: Sequence[str], chosen: Mapping[str, str]) -> Form | None:
         named = columns.find_columns(header, chosen.get("keywords", ""))
 
     def places(**wanted: str) -> dict[str, int]:
-        return {field: names.index(name) for field, name in wanted.items() if name in names}
+        found = {field: columns.find_column(header, name) for field, name in wanted.items()}
+        return {field: at for field, at in found.items() if at is not None}
 
     if columns.is_mturk(header):
         # A task of several posts numbers them: Input.text2 goes with Answer.keywords2.
         number = re.search(r"\d*$", chosen.get("text", "").lstrip("0123456789"))
         ending = number[0] if number else ""
         controls = [
-            at for at, name in enumerate(names) if re.fullmatch(rf"answer\..*{ending}", name)
+            at for at, name in enumerate(names) if re.fullmatch(rf"answer[._ ].*{ending}", name)
         ]
         fields = places(status="assignmentstatus", reason_to_reject="reject")
         return Form("Mechanical Turk", named or controls, fields, _mturk)

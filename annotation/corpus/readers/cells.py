@@ -102,8 +102,8 @@ class Cells:
         return record
 
     def _annotator(self, row: Row) -> str:
-        named = read_name(row.get("annotator"), "annotator") or self.options.annotator
-        return read_name(named or row.get("file_owner"), "annotator")
+        named = read_name(row.get("annotator"), "annotator")
+        return named or read_name(self.options.annotator or row.get("file_owner"), "annotator")
 
     def _check_repeat(self, record: AnswerRecord, task: Any, line: int) -> None:
         place = f"line {line}" if task is None else f"task {shown(task)}"

@@ -127,10 +127,11 @@ def _meanings(header: Sequence[str]) -> list[str]:
 
 
 def is_mturk(header: Sequence[str]) -> bool:
-    names = [name.strip().lower() for name in header]
-    return any(name.startswith("input.") for name in names) and (
-        "hitid" in names or any(name.startswith("answer.") for name in names)
-    )
+    """R and spreadsheets turn the dot of Input.text into another mark."""
+    starts = {name.strip()[:7].lower() for name in header}
+    if any(start[:6] == "input." for start in starts) and "answer." in starts:
+        return True
+    return any(start[:5] == "input" for start in starts) and "hitid" in map(squash, header)
 
 
 def keyword_columns(header: Sequence[str], kind: Kind, named: str | None) -> list[int]:

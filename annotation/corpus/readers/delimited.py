@@ -13,7 +13,7 @@ from annotation.corpus.readers.limits import MAX_ROW_LINES
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.rows import Layout, NumberedRows
 from annotation.corpus.readers.table import HEAD_ROWS, Grid, find_header, table_rows
-from annotation.corpus.readers.tokens import tag_separator, tagged_rows
+from annotation.corpus.readers.tag_lines import TagLines
 
 _SEPARATORS = ",\t;|"
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
@@ -29,9 +29,9 @@ def text_rows(
     if options.plain_text:
         return _plain_rows(lines, layout)
     is_told = any(options.columns.values())
-    if not is_told and (separator := tag_separator(head)):
+    if not is_told and (tagged := TagLines.of(head)):
         layout.format = "BIO tags"
-        return tagged_rows(lines, separator)
+        return tagged.rows(lines)
     separator, has_header = _separator(head, suffix, kind, options)
     if kind is POSTS and not is_told:
         sample = [line for line in head.split("\n")[:HEAD_ROWS] if line.strip(" \t,;|")]

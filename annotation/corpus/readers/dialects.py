@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
 
+from annotation.corpus.readers.columns import squash
 from annotation.corpus.readers.ids import BLUESKY, X, in_link
 from annotation.corpus.readers.rows import NOT_PUBLIC, Layout, Row
 from annotation.corpus.readers.values import is_blank, is_yes
@@ -19,18 +20,16 @@ _R_ESCAPE = re.compile(r"<U\+((?:000[0-9A-F])?[0-9A-F]{4})>")
 def adjustments(
     header: Sequence[str], places: Mapping[str, int], layout: Layout
 ) -> list[Adjustment]:
-    names, steps = [name.lower() for name in header], list[Adjustment]()
+    names, steps = list(map(squash, header)), list[Adjustment]()
     if "version" in places and layout.format == "CSV":
         steps.append(_our_csv)
     if "day" in places:
         steps.append(_date_and_time)
     if "uri" in places:
         steps.append(_bluesky_uri)
-    if layout.format == "CSV" and {"referenced_tweets.retweeted.id", "__twarc.version"} & set(
-        names
-    ):
+    if layout.format == "CSV" and {"referencedtweetsretweetedid", "twarcversion"} & set(names):
         steps.append(_twarc)
-    if {"status_id", "screen_name"} <= set(names) and "network" not in places:
+    if {"statusid", "screenname"} <= set(names) and "network" not in places:
         steps.append(_rtweet)
     if "original_author" in places and "text" in places:
         steps.append(_repost)

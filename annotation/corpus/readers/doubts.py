@@ -75,7 +75,8 @@ def check_keywords(records: Sequence[AnswerRecord | KeywordRecord], layout: Layo
 
     fitting = _others(layout, occur)
     # A list under the documented name is no guess, unless another column fits better.
-    is_documented = column == "keywords" and type(layout.first_rows[0].get(column)) is list
+    cells = [row[column] for row in layout.first_rows if column in row]
+    is_documented = column == "keywords" and any(type(cell) is list for cell in cells)
     if is_documented and fault != _IN_CODE and not fitting:
         return
     example = next((record.keywords for record in records if record.keywords), [])

@@ -1,5 +1,6 @@
 """Say what was read: the column behind each field, and a value from it."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -11,6 +12,7 @@ _FIELDS = (
     "id", "text", "keywords", "annotator", "label", "author", "created_at", "followers", "language",
 )  # fmt: skip
 _LONGEST = 80
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def fields_read(records: Sequence[Any], layout: Layout) -> dict[str, FieldRead]:
@@ -39,4 +41,5 @@ def _spelled(value: Any) -> str:
     if isinstance(value, datetime):
         return f"{value:%Y-%m-%d %H:%M} UTC"
     text = " ".join((" | ".join(value) if isinstance(value, list) else str(value)).split())
+    text = _CONTROL.sub("", text)  # which a terminal would obey
     return text if len(text) <= _LONGEST else f"{text[: _LONGEST - 1]}…"

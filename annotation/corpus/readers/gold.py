@@ -4,9 +4,21 @@ from annotation.corpus.readers.reading import Reading
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, Rejected
 from annotation.corpus.readers.values import same_text
 
+_SHORT = 100  # a longer list is too slow to search
+
 
 def joined(reading: Reading[KeywordRecord]) -> GoldSet:
     records: dict[str, KeywordRecord] = {}
+    seen: dict[object, set[str]] = {}
+
+    def extend(owner: object, keywords: list[str], more: list[str]) -> None:
+        if len(keywords) < _SHORT:
+            keywords += [each for each in more if each not in keywords]
+        else:
+            known = seen.get(owner) or seen.setdefault(owner, set(keywords))
+            keywords += [each for each in more if each not in known]
+            known.update(more)
+
     for record in reading:
         first = records.setdefault(record.post.id, record)
         if first is record:
@@ -22,9 +34,9 @@ def joined(reading: Reading[KeywordRecord]) -> GoldSet:
         first.post.text = first.post.text or record.post.text
         first.is_model |= record.is_model
         first.columns = record.columns | first.columns
-        _extend(first.keywords, record.keywords)
+        extend((first.post.id, None), first.keywords, record.keywords)
         for annotator, keywords in record.answers.items():
-            _extend(first.answers.setdefault(annotator, []), keywords)
+            extend((first.post.id, annotator), first.answers.setdefault(annotator, []), keywords)
     return GoldSet(
         list(records.values()),
         reading.options.language or reading.layout.language,
@@ -33,7 +45,3 @@ def joined(reading: Reading[KeywordRecord]) -> GoldSet:
         {reading.name: reading.layout.format},
         reading.columns,
     )
-
-
-def _extend(keywords: list[str], more: list[str]) -> None:
-    keywords += [each for each in more if each not in keywords]

@@ -11,6 +11,7 @@ _TOKEN = re.compile(r"\d[.,]\d+[eE]\+\d+|[^\s,;|\"'\[\]()]+")
 _RUNS_ON = re.compile(
     r"\s*\[\d+\]\s|.*,\s*$", re.DOTALL
 )  # as R prints a vector, or a script a list
+_SMALL = re.compile(r"[eE]\+?0?[0-9]$")  # a score with an exponent, not a rounded id
 _MOST_COLUMNS = 3
 
 
@@ -21,7 +22,7 @@ def ids_in(line: str) -> list[str]:
     by_size: dict[bool, list[str]] = {True: [], False: []}
     for found in _TOKEN.finditer(whole):
         token = found[0]
-        if (len(token) > 8 or "+" in token) and looks_like_id(token):
+        if (len(token) > 8 or "+" in token) and not _SMALL.search(token) and looks_like_id(token):
             by_size[len(token) > 14 or not token.isdigit()].append(token)
         elif not (is_flag_or_number(token.removesuffix(".")) or is_blank(token)):
             return []

@@ -6,6 +6,7 @@ worker's. The child asks for the file's bytes as it needs them, so nothing is co
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterator
@@ -31,9 +32,12 @@ _FRUGAL = {
 
 
 def isolated(
-    function: Callable[..., Iterator[Item]], source: Source, *arguments: Any
+    function: Callable[..., Iterator[Item]], source: Source, *arguments: Any, seconds: int = 0
 ) -> Generator[Item, None, None]:
-    """What `function(source, *arguments)` yields. Its InputError is raised here."""
+    """What `function(source, *arguments)` yields. Its InputError is raised here.
+
+    `seconds`, if given, caps its processor time too.
+    """
     memory = limits.max_memory(source.packed_size or source.size)
     child = subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
@@ -45,7 +49,7 @@ def isolated(
     assert child.stdin and child.stdout  # noqa: PT018
     try:
         with source.open() as file:
-            _send(child.stdin, (memory, function, replace(source, open=open), arguments))
+            _send(child.stdin, (memory, seconds, function, replace(source, open=open), arguments))
             for what, value in iter(partial(pickle.load, child.stdout), None):
                 if what == "read":
                     file.seek(value[0])
@@ -54,7 +58,16 @@ def isolated(
                     raise value
                 else:
                     yield value
-    except (BrokenPipeError, EOFError, MemoryError, pickle.UnpicklingError):
+    except (BrokenPipeError, EOFError, MemoryError, pickle.UnpicklingError) as error:
+        if (
+            seconds
+            and isinstance(error, EOFError)
+            and child.wait() == -getattr(signal, "SIGXCPU", 0)
+        ):
+            raise InputError(
+                f"Its first rows take over {seconds} seconds to read. Split it, or import it from "
+                "the shell."
+            ) from None
         raise InputError(
             f"It takes more than {memory // limits.MB:,} MB to open, the limit for a file of its "
             "size. Save it as CSV or JSON Lines."
@@ -72,13 +85,15 @@ def _send(pipe: IO[bytes], message: Any) -> None:
 
 def _serve() -> None:
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    memory, function, source, arguments = pickle.load(requests)
+    memory, seconds, function, source, arguments = pickle.load(requests)
     if sys.platform != "win32":
         import resource
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         with suppress(OSError, ValueError):  # a lower cap may be in force already
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+            if seconds:
+                resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds + 1))
 
     def read(start: int, size: int) -> bytes:
         _send(replies, ("read", (start, size)))

@@ -75,22 +75,23 @@ class KeywordColumn:
 
     def read(self, row: Row) -> list[str]:
         """As typed and in order."""
-        text = row.get("text")
         if "controls" in row:
             items = self._in_form(row)
         elif "keyword_parts" in row:
             items = [item for cell in row["keyword_parts"] for item in _in_part(cell)]
         else:
             items = self._in_cell(row.get("keywords"), row)
-        if not all(type(item) is str for item in items):
-            spans = [span_of(item) for item in items]
-            cut = iter(self._cut([span for span in spans if span], row) if any(spans) else [])
+        if not _is_plain(items):
             items = [
-                next(cut) if span else _keyword(item, text)
-                for item, span in zip(items, spans, strict=True)
+                storable(each, "keyword", MAX_KEYWORD) for each in self._spelled_out(items, row)
             ]
-        keywords = (storable(item, "keyword", MAX_KEYWORD).strip() for item in items)
-        return [keyword for keyword in keywords if keyword]
+        return list(filter(None, map(str.strip, items)))
+
+    def _spelled_out(self, items: list[Any], row: Row) -> list[Any]:
+        spans = [span_of(item) for item in items]
+        cut = iter(self._cut([span for span in spans if span], row) if any(spans) else [])
+        pairs = zip(items, spans, strict=True)
+        return [next(cut) if span else _keyword(item, row.get("text")) for item, span in pairs]
 
     def _in_cell(self, cell: Any, row: Row) -> list[Any]:
         if cell is None:
@@ -197,6 +198,14 @@ class KeywordColumn:
                 if any(spans) and isinstance(row.get("text"), str):
                     fits.update(list(best_readings(row["text"], list(filter(None, spans)))[0]))
         return {count for count in fits if fits[count] == max(fits.values())}
+
+
+def _is_plain(items: list[Any]) -> bool:
+    """Most lists are, and one look at them all is much faster than one at each."""
+    try:
+        return len(together := "".join(items)) <= MAX_KEYWORD and together.isprintable()
+    except TypeError:
+        return False
 
 
 def _in_part(cell: Any) -> list[Any]:

@@ -5,8 +5,8 @@ from typing import Any
 
 from annotation.corpus.readers import annotation_tools, columns, dialects
 from annotation.corpus.readers.columns import ANSWERS, POSTS, Kind
-from annotation.corpus.readers.limits import MAX_COLUMNS
-from annotation.corpus.readers.rows import Layout, Row, readable
+from annotation.corpus.readers.limits import MAX_COLUMNS, MAX_TEXT
+from annotation.corpus.readers.rows import Layout, Row, readable, size_of
 from annotation.corpus.readers.tokens import from_token_lists
 from kwtweet.errors import InputError
 
@@ -91,9 +91,8 @@ class Plan:
         if len(layout.first_rows) < FIRST_ROWS:
             layout.header = list(dict.fromkeys([*layout.header, *self.names]))
             layout.columns = self.columns | layout.columns
-            layout.first_rows.append(
-                {name: cells[key] for name, key in zip(self.names, self.keys, strict=True)}
-            )
+            first = {name: cells[key] for name, key in zip(self.names, self.keys, strict=True)}
+            layout.first_rows.append(first if size_of(first) < MAX_TEXT else {})
 
     def lack(self, numeric: Collection[int] = ()) -> str:
         """Why these rows cannot be used, if they cannot. `numeric` are the places of numbers."""

@@ -20,6 +20,7 @@ Reader = Callable[[Source, ReadOptions], Reading[Any]]
 
 _SHOWN = 8
 _CHECKED = 10_000  # far enough to meet the first accent of most files
+_SECONDS = 30
 _AT_ONCE = BoundedSemaphore(2)
 
 
@@ -34,11 +35,14 @@ class Preview:
 
 
 def preview_of(source: Source, reader: Reader, options: ReadOptions) -> Preview:
-    with _AT_ONCE:
-        try:
-            return list(isolated(_previews, source, reader, options))[-1]
-        except InputError as error:
-            return Preview(error=f"{source.name}: {error}")
+    if not _AT_ONCE.acquire(timeout=5):
+        return Preview(error="Other files are being read. Read this one again in a moment.")
+    try:
+        return list(isolated(_previews, source, reader, options, seconds=_SECONDS))[-1]
+    except InputError as error:
+        return Preview(error=f"{source.name}: {error}")
+    finally:
+        _AT_ONCE.release()
 
 
 def _previews(source: Source, reader: Reader, options: ReadOptions) -> Iterator[Preview]:

@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     | (?P<colon>:)""",
     re.VERBOSE | re.DOTALL,
 )
-_R_INDEX = re.compile(r"(?m)^\s*\[\d+\](?=\s+\")")
+_R_INDEX = re.compile(r"(?m)^ {0,9}\[\d+\](?=\s+\")")
 _UNQUOTED = re.compile(r"\[([^\[\]{}]+)\]|\{([^\[\]{}:]+)\}")
 _UNQUOTED_ITEM = re.compile(r'\s*(?:"([^"]*)"\s*(?:,|$)|([^,]+),?)')
 

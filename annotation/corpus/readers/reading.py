@@ -11,11 +11,11 @@ from annotation.corpus.readers.cells import Cells
 from annotation.corpus.readers.columns import POSTS, Kind
 from annotation.corpus.readers.encoding import Misfits, NotText, Undecoded
 from annotation.corpus.readers.examples import fields_read
-from annotation.corpus.readers.limits import LOOKAHEAD, MAX_REJECTED
+from annotation.corpus.readers.limits import LOOKAHEAD, MAX_REJECTED, MB
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.parts import Opener
 from annotation.corpus.readers.records import FieldRead, Rejected
-from annotation.corpus.readers.rows import BadRow, Damaged, Layout, NumberedRows, Part, Row
+from annotation.corpus.readers.rows import BadRow, Damaged, Layout, NumberedRows, Part, Row, size_of
 from annotation.corpus.readers.sources import Source
 from kwtweet.errors import InputError
 
@@ -85,7 +85,7 @@ class Reading(Generic[Record]):
         layout = self.layout
         layout.header, layout.columns, layout.first_rows = [], {}, []
         rows = _until_damage(part)
-        sample = list(islice(rows, LOOKAHEAD if layout.lookahead == LOOKAHEAD else 1))
+        sample = _first(rows, LOOKAHEAD if layout.lookahead == LOOKAHEAD else 1)
         cells = Cells(part, self.options, [row for _, row in sample], layout)
         first = list(self._built(cells, iter(sample)))
         cells.check(first)
@@ -106,6 +106,9 @@ class Reading(Generic[Record]):
                 record = build(cells, row, line)
             except BadRow as error:
                 self._reject(cells.part, line, error)
+                continue
+            except RecursionError:
+                self._reject(cells.part, line, "A value in it is nested too deeply.")
                 continue
             except InputError:
                 self._place += f", line {line}"
@@ -153,6 +156,15 @@ class Reading(Generic[Record]):
             return f"{nothing} {place} {first.line}: {first.reason}{more}"
         counts = ", ".join(f"{count:,} {LEFT_OUT[why]}" for why, count in self.left_out.items())
         return f"{nothing} Left out: {counts}." if counts else f"{nothing} It has no rows."
+
+
+def _first(rows: NumberedRows, most: int) -> list[tuple[int, Row]]:
+    first, size = [], 0.0
+    for numbered in islice(rows, most):
+        first.append(numbered)
+        if (size := size + size_of(numbered)) > 2 * MB:
+            break
+    return first
 
 
 def _until_damage(part: Part) -> NumberedRows:

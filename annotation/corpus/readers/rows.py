@@ -1,5 +1,6 @@
 """The step between a file and its records: raw values, under the names of `columns.FIELDS`."""
 
+import math
 import reprlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -61,6 +62,14 @@ class Part:
 def shown(value: Any) -> str:
     """A value as a message quotes it: short, and safe to store."""
     return repr(value[:40] + "…" * (len(value) > 40)) if type(value) is str else reprlib.repr(value)
+
+
+def size_of(value: Any) -> float:
+    """About its length in the file."""
+    try:
+        return len(repr(value))
+    except RecursionError:
+        return math.inf
 
 
 def readable(name: str) -> str:

@@ -16,6 +16,8 @@ Span = tuple[int, int]
 # Scripts in which a keyword often starts or ends between two letters.
 _JOINED = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
 _WITH_PREFIXES = ("ARABIC", "HEBREW")
+_MOST_OVERLAP = 10
+_WHOLE = re.compile(r"(-?[0-9]{1,15})(?:\.0)?")
 _IN_HASHTAG = re.compile(r"[#@]\w*\Z")
 
 
@@ -32,17 +34,19 @@ def span_of(item: Any) -> Span | None:
     match item:
         case {"text": str()} | {"keyword": str()}:
             return None
-        case (
-            [int(start), int(end), *_]
-            | {"start_offset": int(start), "end_offset": int(end)}
-            | {"start": int(start), "end": int(end)}
-        ):
+        case [int(start), int(end), *_]:
             return start, end
+        case {"start_offset": start, "end_offset": end} | {"start": start, "end": end}:
+            first, last = (_WHOLE.fullmatch(str(each)) for each in (start, end))
+            if first and last:
+                return int(first[1]), int(last[1])
     return None
 
 
 def best_readings(text: str, spans: Sequence[Span]) -> tuple[dict[Count, list[str]], str]:
     """The keywords under each count that fits best, and the first that cuts a word, if any does."""
+    if sum(abs(end - start) for start, end in spans) > _MOST_OVERLAP * (len(text) + 100):
+        raise BadRow("The spans together are many times as long as the post's text.")
     is_plain = "\r\n" not in text and (text.isascii() or max(text) <= "\uffff")
     tried = {}
     for count in _COUNTS[:1] if is_plain else _COUNTS:

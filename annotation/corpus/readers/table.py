@@ -141,14 +141,15 @@ def _named(grid: Grid, header: Header, plan: Plan) -> NumberedRows:
 
 def _gathered(rows: NumberedRows) -> NumberedRows:
     """With one keyword a row, the rows of one post and annotator make one list."""
-    groups: dict[object, list[tuple[int, Row]]] = {}
+    groups: dict[object, tuple[int, Row, dict[Any, None]]] = {}
     for line, row in rows:
-        key = tuple(row.get(field) for field in ("id", "url", "text", "annotator"))
-        groups.setdefault(key if "keywords" in row else line, []).append((line, row))
-    for (line, row), *others in groups.values():
-        if others:
-            row["keywords"] = [row["keywords"], *(other["keywords"] for _, other in others)]
-        yield line, row
+        if isinstance(row.get("keywords", []), list):
+            yield line, row
+            continue
+        key = tuple(str(row.get(field)) for field in ("id", "url", "text", "annotator"))
+        groups.setdefault(key, (line, row, {}))[2][row["keywords"]] = None
+    for line, row, keywords in groups.values():
+        yield line, row | {"keywords": list(keywords)} if len(keywords) > 1 else row
 
 
 def _first_row(head: Iterable[tuple[int, list[Any] | str]]) -> Header:

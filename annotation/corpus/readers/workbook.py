@@ -16,8 +16,8 @@ from kwtweet.errors import InputError
 
 Sheet = list[tuple[int, list[Any]]]
 
-_CELL = re.compile(rb'r="([A-Z]{1,3})([0-9]{1,12})"[^>/]*>')  # one that holds something
-_CELL_BEYOND_Z = re.compile(rb'r="([A-Z]{2,3})([0-9]{1,12})"[^>/]*>')
+_CELL = re.compile(rb'r="([A-Z]{1,3})([0-9]{1,12})"[^>/]{0,200}>')  # one that holds something
+_CELL_BEYOND_Z = re.compile(rb'r="([A-Z]{2,3})([0-9]{1,12})"[^>/]{0,200}>')
 
 
 def is_workbook(archive: Archive) -> bool:

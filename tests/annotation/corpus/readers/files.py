@@ -56,13 +56,13 @@ def refusal(reader, content, name="a.csv", **options):
 def advised(message, which=0):
     """The options that a user would copy from one run of flags in a message."""
     flag = r"--column \w+=(?:'[^']*'|\S*[^\s.,])?|--encoding [\w-]+|--no-header|--plain-text"
-    words = shlex.split(re.findall(rf"(?:(?:{flag}) ?)+", message)[which])
-    values = list(pairwise(words))
+    typed = shlex.split(re.findall(rf"(?:(?:{flag}) ?)+", message)[which])
+    values = list(pairwise(typed))
     return {
         "columns": [value for name, value in values if name == "--column"],
         "encoding": dict(values).get("--encoding", ""),
-        "no_header": "--no-header" in words,
-        "plain_text": "--plain-text" in words,
+        "no_header": "--no-header" in typed,
+        "plain_text": "--plain-text" in typed,
     }
 
 
@@ -72,12 +72,16 @@ def table(*rows, separator=",", line_end="\n"):
     return text.getvalue()
 
 
+def words(name):
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[._]", " ", name)
+
+
 def saved_ways(header, *rows):
     """The same table with another separator, line end, title row or letter case."""
     yield from (table(header, *rows, separator=each) for each in ",;\t|")
     yield table(header, *rows, line_end="\r\n")
     yield table(["Export of March"], [], header, *rows)
-    yield from (table(map(case, header), *rows) for case in (str.upper, str.lower))
+    yield from (table(map(case, header), *rows) for case in (str.upper, str.lower, words))
 
 
 def lines(*objects):

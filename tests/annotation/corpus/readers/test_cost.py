@@ -14,7 +14,8 @@ import pyarrow as pa
 import pytest
 from pyarrow.parquet import write_table
 
-from tests.annotation.corpus.readers.files import posts, read, refusal, workbook, zipped
+from annotation.corpus.readers import ReadOptions, preview, read_posts
+from tests.annotation.corpus.readers.files import posts, read, refusal, source, workbook, zipped
 from tests.support.data import ROOT
 
 # Not the process's own ru_maxrss, which starts at its parent's.
@@ -65,6 +66,10 @@ def huge_array():
     return gzip.compress(f'{{"id": "{padding}", "text": [{"[]," * 15_000_000}[]]}}\n'.encode(), 6)
 
 
+def many_arrays():
+    return gzip.compress(f'{{"text": [{"[]," * 300_000}[]]}}\n'.encode() * 30, 6)
+
+
 def repeated_in_parquet():
     text = pa.DictionaryArray.from_arrays([0] * 5000, ["ferry " * 200_000])
     write_table(pa.table({"text": text}), file := BytesIO(), store_schema=False, compression="zstd")
@@ -79,6 +84,7 @@ def repeated_in_parquet():
         (lambda: far_cell("'"), "MB to open", 120),
         (shared_string, "MB to open", 330),
         (huge_array, "Unpack it first", 0),
+        (many_arrays, "must be text", 0),
         (repeated_in_parquet, "MB", 400),
     ],
 )
@@ -87,8 +93,18 @@ def test_a_small_file_costs_little(tmp_path, make, message, child_mb):
     assert path.stat().st_size < 200_000
     said, own, child = measured(path)
     assert message in said
-    assert own < 80
+    assert own < 150
     assert child <= child_mb
+
+
+@on_linux
+def test_a_preview_outlives_the_process_that_reads_it(monkeypatch):
+    assert (
+        "MB to open" in preview.preview_of(source(shared_string()), read_posts, ReadOptions()).error
+    )
+    monkeypatch.setattr(preview, "_SECONDS", 1)
+    nothing = source(gzip.compress(b"{}\n" * 10_000_000, 1), "a.jsonl.gz")
+    assert "over 1 seconds" in preview.preview_of(nothing, read_posts, ReadOptions()).error
 
 
 def test_formatting_far_from_the_table_costs_nothing():

@@ -126,6 +126,7 @@ TAGGED_GOLD = [("North pier fares , up", ["North pier", "fares"]), ("Tram", ["Tr
         "-DOCSTART- -X- O\n\nNorth X B-KEY\npier X E-KEY\nfares X S-KEY\n"
         ", X O\nup X O\n\n# 2\nTram X I-KEY",
         'Sentence #,Word,Tag\n1,North,B\n,pier,I\n,fares,B\n,",",O\n,up,O\n2,Tram,B',
+        table(["tag", "token"], *(row[::-1] for row in TAGGED)),
         lines(
             {"tokens": ["North", "pier", "fares", ",", "up"], "tags": list("BIBOO")},
             {"tokens": ["Tram"], "tags": ["B-KP"]},
@@ -136,7 +137,7 @@ TAGGED_GOLD = [("North pier fares , up", ["North pier", "fares"]), ("Tram", ["Tr
             [["Tram"], ["B"]],
         ),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_tagged_tokens(content):
     found = read_gold(source(content, "train.txt"))

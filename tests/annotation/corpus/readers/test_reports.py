@@ -5,9 +5,10 @@ import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError
 
+from annotation.projects.catalogue import create_project
 from annotation.projects.models import Project
+from kwtweet.errors import InputError
 from tests.annotation.corpus.readers.files import table
 from tests.annotation.corpus.readers.test_encodings import TEXTS
 
@@ -38,7 +39,7 @@ def upload(admin, client_of):
 
 def test_the_report_names_columns_and_the_language(load):
     content = "Body,Handle\nThe ferry is late and will not leave before noon,ann"
-    assert "author from 'Handle', such as 'ann'" in load(content, "--dry-run")
+    assert "author from 'Handle', such as: ann" in load(content, "--dry-run")
     report = json.loads(load(content, "--json"))
     (fields,) = report["columns"].values()
     assert (fields["author"], report["language"]) == ({"column": "Handle", "example": "ann"}, "en")
@@ -46,6 +47,7 @@ def test_the_report_names_columns_and_the_language(load):
 
 
 def test_a_named_language_is_the_projects_only_if_all_its_posts_have_it(load):
+    Project.objects.filter(pk=create_project("new").pk).update(language="")
     assert "Persian, as recognised" in load(PERSIAN, "--dry-run")
     load(PERSIAN, "--language", "Arabic")
     assert Project.objects.get().language == "ar"
@@ -58,7 +60,7 @@ def test_a_named_language_is_the_projects_only_if_all_its_posts_have_it(load):
 
 def test_a_doubtful_file_stores_nothing(load):
     rows = ([f"Tram {n}", "ann", "news"] for n in range(5000))
-    with pytest.raises(CommandError, match="hardly ever occur"):
+    with pytest.raises(InputError, match="hardly ever occur"):
         load(table(["text", "annotator", "keywords"], *rows), what="annotations")
     assert not Project.objects.exists()
 
