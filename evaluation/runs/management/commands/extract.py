@@ -2,7 +2,7 @@ from collections import Counter
 from itertools import chain, islice
 from operator import attrgetter
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -14,6 +14,9 @@ from evaluation.runs.commands import ExtractorCommand
 from evaluation.scoring.settings import METHOD_HELP, Settings
 from kwtweet.commands import takes_options
 from kwtweet.errors import InputError
+
+if TYPE_CHECKING:
+    from evaluation.extractors.base import Ranking
 
 _SETTINGS = Settings.only("top", "max_words", "language", "spacy_model", "seed")
 
@@ -32,6 +35,10 @@ class Command(ExtractorCommand):
         model: Annotated[
             Path | None, Option(metavar="FILE", help="A model that `kwtweet train` saved.")
         ] = None,
+        sets: Annotated[
+            Literal["author", "hashtag", "week"] | None,
+            Option(help="Print the keywords of each such set of posts instead."),
+        ] = None,
         *,
         settings: Annotated[Settings, _SETTINGS],
         options: PostsReading,
@@ -41,13 +48,15 @@ class Command(ExtractorCommand):
 
         extractor = create(method, settings.max_words)
         source = Source.of_live_input() if str(file) == "-" else file
-        reading = read_posts(source, options.ignoring("followers", "created_at"))
+        unused = ["followers"] if sets == "week" else ["followers", "created_at"]
+        reading = read_posts(source, options.ignoring(*unused))
         gold = self.read_gold(train, ReadOptions()) if train else None
         posts = iter(reading)
         first = list(islice(posts, 1))  # an archive's language is known once it is open
         languages: Counter[str] = Counter()
         is_live = not (file.is_file() or file.is_dir())
 
+        of_posts = []
         total = failed = without_text = 0
         for post, found in extract_stream(
             extractor,
@@ -66,13 +75,20 @@ class Command(ExtractorCommand):
             without_text += not post.text.strip()
             if isinstance(found, Exception):
                 failed += 1
-                cause = f"{type(found).__name__}: {found}"
-                self.say_json({"id": post.id, "keywords": [], "error": cause})
-            else:
-                keywords = [{"keyword": keyword, "score": score} for keyword, score in found]
-                self.say_json({"id": post.id, "keywords": keywords})
+                cause = _fields(found)["error"]
+            if sets:
+                ranking = [] if isinstance(found, Exception) else found
+                of_posts.append((post, [keyword for keyword, _ in ranking]))
+                continue
+            self.say_json({"id": post.id, **_fields(found)})
             if is_live:
                 self.stdout.flush()
+        if sets and failed < total:
+            from evaluation.scoring.post_sets import keywords_of_sets
+
+            language = languages.most_common(1)[0][0]
+            for row in keywords_of_sets(of_posts, sets, settings.top, language):
+                self.say_json(row)
 
         self.note_rejected(reading.rejected)
         if not settings.language and set(languages) != {FALLBACK}:
@@ -82,4 +98,11 @@ class Command(ExtractorCommand):
         if failed == total:
             raise InputError(f"{method} failed on every post: {cause}")
         if failed:
-            self.note(f'Posts on which {method} failed: {failed:,}. Their lines have an "error".')
+            where = "" if sets else ' Their lines have an "error".'
+            self.note(f"Posts on which {method} failed: {failed:,}.{where}")
+
+
+def _fields(found: "Ranking | Exception") -> dict[str, Any]:
+    if isinstance(found, Exception):
+        return {"keywords": [], "error": f"{type(found).__name__}: {found}"}
+    return {"keywords": [{"keyword": keyword, "score": score} for keyword, score in found]}
