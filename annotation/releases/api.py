@@ -15,12 +15,13 @@ from annotation.projects.results import JobResultSerializer, LatestView, query_o
 from annotation.releases import exporting, freezing, jobs, uploads
 from annotation.releases.archive.contents import About
 from annotation.releases.comparing import comparison_work
-from annotation.releases.draft import preview_work, warnings
+from annotation.releases.draft import preview_work
 from annotation.releases.forms import ArchiveForm, ExportForm, GoldForm, RuleForm, SourceForm
 from annotation.releases.importing import remove_gold
 from annotation.releases.models import Release
+from annotation.releases.notices import warnings
 from annotation.releases.rule import GoldRule
-from annotation.releases.views.releases import PUBLICATION, archive_response, earlier_release
+from annotation.releases.views.releases import PUBLICATION, archive_response, compared
 from kwtweet.jobs.latest import Work, job_for
 from kwtweet.web.api import FormSerializer
 from kwtweet.web.forms import cleaned, options_form
@@ -36,7 +37,7 @@ class ReleaseSerializer(serializers.ModelSerializer):
         exclude = ["project", "public_code"]
 
     def get_warnings(self, release: Release) -> list[str]:
-        return warnings(release.summary)
+        return list(map(str, warnings(release.summary)))
 
     def get_public_url(self, release: Release) -> str | None:
         path = release.public_path
@@ -101,13 +102,15 @@ class Archive(ReleaseView):
 @query_of(SourceForm)
 @extend_schema(responses={200: ChangeSerializer(many=True), 202: JobSerializer})
 class Comparison(ReleaseView):
-    """The posts that differ from another release, by default the one before. 202 at first."""
+    """What changed from the older of two releases to the newer. 202 at first.
+
+    The other release is by default the one before.
+    """
 
     serializer_class = ChangeSerializer
 
     def get(self, request: Request, **kwargs: Any) -> Response:
-        release = self.get_object()
-        job = job_for(comparison_work(earlier_release(release, request.GET), release))
+        job = job_for(comparison_work(*compared(self.get_object(), request.GET)))
         if not job.is_done:
             return Response(JobSerializer(job).data, status=202)
         changes = job.result
@@ -137,7 +140,7 @@ class Preview(LatestView):
         return preview_work(self.project, RuleForm(self.request.GET).rule(self.project))
 
     def shown(self, result: Any) -> Any:
-        return result | {"warnings": warnings(result)}
+        return result | {"warnings": list(map(str, warnings(result)))}
 
 
 class PrivateArchive(LatestView):

@@ -3,20 +3,20 @@
 from typing import Any
 
 from annotation.releases import jobs
-from annotation.releases.gold import id_order
+from annotation.releases.gold import id_order, shown_items
 from annotation.releases.models import Release
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
-from kwtweet.text.normalise import distinct
+from kwtweet.text.normalise import distinct_keywords
 
 
 def compare(old: Release, new: Release) -> dict[str, Any]:
-    """Posts that were added, removed or changed. Keywords are compared in their normal form."""
-    before, after = dict(old.read("items")), dict(new.read("items"))
+    """Posts that were added, removed or changed."""
+    before, after = dict(shown_items(old)), dict(shown_items(new))
     counts = dict.fromkeys(["added", "removed", "changed", "unchanged"], 0)
     changes = []
     for post in sorted(before.keys() | after.keys(), key=id_order):
-        gained, lost = _difference(before.get(post, []), after.get(post, []))
+        gained, lost = _difference(before.get(post, []), after.get(post, []), new.language)
         if post not in before or post not in after:
             change = "added" if post in after else "removed"
         else:
@@ -28,19 +28,21 @@ def compare(old: Release, new: Release) -> dict[str, Any]:
 
 
 def comparison_work(old: Release, new: Release) -> Work:
-    call = jobs.COMPARE(old=old.pk, new=new.pk)
-    return Work(new.project, "Compare releases", call, lambda: "frozen")
+    removed = new.project.posts.exclude(text_removed_at=None)
+    return Work(
+        new.project, "Compare releases", jobs.COMPARE(old=old.pk, new=new.pk), removed.count
+    )
 
 
 def comparison_job(job: Job, old: int, new: int) -> dict[str, Any]:
     return compare(job.project.releases.get(pk=old), job.project.releases.get(pk=new))
 
 
-def _difference(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
+def _difference(before: list[str], after: list[str], language: str) -> tuple[list[str], list[str]]:
     if before == after:
         return [], []
-    old, new = distinct(before), distinct(after)
+    old, new = distinct_keywords(before, language), distinct_keywords(after, language)
     return (
-        [keyword for form, keyword in new.items() if form not in old],
-        [keyword for form, keyword in old.items() if form not in new],
+        [keyword for key, keyword in new.items() if key not in old],
+        [keyword for key, keyword in old.items() if key not in new],
     )

@@ -2,27 +2,37 @@
 
 from collections import Counter
 from dataclasses import asdict
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from annotation.agreement import reports
 from annotation.agreement.universes import AnsweredPost, Universe, sheet_for
-from annotation.agreement.wording import counted
+from annotation.corpus.fingerprints import fingerprint
+from annotation.corpus.quoting import is_erased
 from annotation.corpus.readers.ids import UNHYDRATABLE
 from annotation.projects.models import Project
 from annotation.releases import jobs
-from annotation.releases.archive.contents import Item
+from annotation.releases.archive.contents import FOLD_SEED, Item
 from annotation.releases.gold import GoldPost, gold_state, select
-from annotation.releases.privacy import pseudonyms, whole_posts
+from annotation.releases.privacy import TextGuard, pseudonyms, public_guidelines
 from annotation.releases.rule import GoldRule
+from annotation.tagging.guidelines import current_guidelines
+from annotation.tagging.models import Answer, Guidelines
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
-from kwtweet.text.normalise import normalise
+from kwtweet.stats.folds import FOLDS, post_folds
+from kwtweet.text.languages import known_code
+from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise
+from kwtweet.text.recognition import recognise, shares
 
 EXAMPLES = 10
 
 
 class Draft:
-    def __init__(self, project: Project, rule: GoldRule) -> None:
+    """The gold under a rule, less the keywords that would give a post away."""
+
+    def __init__(self, project: Project, rule: GoldRule, description: str = "") -> None:
         self.project = project
         self.selection = select(project, rule)
         self.models = reports.model_annotators(project)
@@ -30,15 +40,55 @@ class Draft:
         self.answered: dict[str, AnsweredPost] = {
             gold.post.id: raw[gold.post.id] for gold in self.selection.posts if gold.tally
         }
+        self._typed: dict[str, dict[str, list[str]]] = {}
+        rows = Answer.objects.counted(project).values_list(
+            "post__external_id", "member", "keywords"
+        )
+        for post, member, keywords in rows.iterator():
+            self._typed.setdefault(post, {})[str(member)] = keywords
+        current, versions = current_guidelines(project), _guidelines_used(project)
+        self.guard = TextGuard(
+            project,
+            chain.from_iterable(map(self._spellings, self.selection.posts)),
+            [description, *(row.text for row in versions), current.text * bool(versions)],
+        )
+        self.guidelines = public_guidelines(project, versions, self.guard)
+        if None in self.guidelines.values():  # the admin may have checked a later version
+            self.guidelines |= public_guidelines(project, [current], self.guard)
+        self._withheld: dict[str, set[str]] = {}  # keywords' keys, by post
+        self._withheld_counts = {"keywords": 0, "votes": 0}
+        self.selection.posts = [gold for gold in self.selection.posts if self._withhold(gold)]
+
+    def _spellings(self, gold: GoldPost) -> list[str]:
+        typed = self._typed[gold.post.id].values() if gold.tally else ()
+        return list(chain(gold.keywords, *typed))
+
+    def _withhold(self, gold: GoldPost) -> bool:
+        """Take out what leaks, in every spelling. Returns whether the post stays."""
+        spellings = self._spellings(gold)
+        if not (leaks := self.guard.leaks(gold.post, spellings, bool(gold.tally))):
+            return True
+        keys = self._withheld[gold.post.id] = {keyword_key(k, gold.language) for k in leaks}
+        everywhere = sum(keyword_key(k, gold.language) in keys for k in spellings)
+        kept = [k for k in gold.keywords if keyword_key(k, gold.language) not in keys]
+        self._withheld_counts["keywords"] += (lost := len(gold.keywords) - len(kept))
+        self._withheld_counts["votes"] += everywhere - lost
+        gold.keywords = kept
+        if lost and not kept:
+            self.selection.left_out["Every keyword repeats a post"].append(gold.post.id)
+            self.answered.pop(gold.post.id, None)
+            return False
+        return True
 
     def summary(self) -> dict[str, Any]:
         posts = self.selection.posts
         answers = Counter(name for post in self.answered.values() for name in post.answers)
         networks = Counter(gold.post.network for gold in posts)
-        left_out = sorted(self.selection.left_out.items(), key=lambda row: (-len(row[1]), row[0]))
+        unseen = (g for g in posts if not (g.post.text or g.post.fingerprint))
         return {
             "posts": len(posts),
             "keywords": sum(len(gold.keywords) for gold in posts),
+            "empty": sum(not gold.keywords for gold in posts),
             "imported": len(posts) - len(self.answered),
             "model_imported": sum(gold.is_model for gold in posts if not gold.tally),
             "overridden": self.selection.overridden,
@@ -46,73 +96,93 @@ class Draft:
             "model_answers": sum(answers[model] for model in self.models),
             "people": len(answers.keys() - self.models),
             "models": len(answers.keys() & self.models),
-            "left_out": [{"reason": reason} | _listed(ids) for reason, ids in left_out],
+            "left_out": [{"reason": why} | _listed(ids) for why, ids in self.selection.reasons()],
             "networks": {name: networks[name] for name in sorted(networks.keys() - UNHYDRATABLE)},
-            "unhydratable": _listed(
-                [gold.post.id for gold in posts if gold.post.network in UNHYDRATABLE]
-            ),
-            "whole_posts": _listed(
-                [gold.post.id for gold in posts if whole_posts(gold.keywords, gold.post.text)]
-            ),
+            "unhydratable": _listed([g.post.id for g in posts if g.post.network in UNHYDRATABLE]),
+            "withheld": self._withheld_counts | _listed(list(self._withheld), most=None),
+            "unchecked": _listed([g.post.id for g in unseen if self.guard.long & set(g.keywords)]),
+            "guidelines_left_out": [n for n, text in self.guidelines.items() if text is None],
         }
 
+    @cached_property
     def items(self) -> list[Item]:
-        names = pseudonyms(self.answered.values(), self.models)
-        withheld: dict[str, str] = {}
-        return [self._item(gold, names, withheld) for gold in self.selection.posts]
+        posts = self.selection.posts
+        items = [
+            Item(
+                gold.post.id,
+                [" ".join(keyword.split()) for keyword in gold.keywords],  # one a line in a file
+                gold.post.network,
+                gold.is_model,
+                gold.language or known_code(gold.post.language),
+                ""
+                if gold.post.id in self.guard.removed
+                else fingerprint(gold.post.text) or gold.post.fingerprint,
+                fold,
+            )
+            for gold, fold in zip(posts, _folds(posts), strict=True)
+        ]
+        self._add_votes(items)
+        return items
 
-    def _item(self, gold: GoldPost, names: dict[str, str], withheld: dict[str, str]) -> Item:
-        # A .key file has one keyword a line.
-        keywords = [" ".join(keyword.split()) for keyword in gold.keywords]
-        item = Item(gold.post.id, keywords, gold.post.network, gold.is_model)
-        if gold.tally is None:
-            return item
-        post = self.answered[item.id]
-        kept = {normalise(vote.keyword) for vote in gold.tally.votes}
-        public = kept.difference(whole_posts(kept - set(map(normalise, item.keywords)), post.text))
+    def languages(self) -> dict[str, float]:
+        if known := shares(item.language for item in self.items if item.language):
+            return known
+        return recognise([". ".join(item.keywords) for item in self.items]).shares
 
-        def shown(keyword: str) -> str:
-            # No normalised keyword starts with "#", so none can be mistaken for these.
-            if keyword in public:
-                return keyword
-            return withheld.setdefault(keyword, f"#withheld-{len(withheld) + 1}")
-
-        for annotator in sorted(post.answers, key=names.__getitem__):
-            item.answers[names[annotator]] = list(map(shown, sorted(post.answers[annotator])))
-        if sheet := sheet_for(post, Universe.CANDIDATES, self.project.language):
-            item.candidates = len(sheet.votes())
-        return item
-
-
-def warnings(summary: dict[str, Any]) -> list[str]:
-    """What an admin should know before they publish."""
-    found = []
-    if whole := summary["whole_posts"]["posts"]:
-        found.append(
-            f"A keyword repeats the whole post in {counted(whole, 'post')}, which gives the "
-            f"text away: {', '.join(summary['whole_posts']['examples'])}. "
-            "Correct it in review or, if the gold was imported, in its file."
-        )
-    if unhydratable := summary["unhydratable"]["posts"]:
-        found.append(
-            f"{counted(unhydratable, 'id')} cannot be hydrated from any network, "
-            "so others will not be able to fetch the texts."
-        )
-    if overridden := summary["overridden"]:
-        found.append(
-            f"Imported gold is used instead of the answers in {counted(overridden, 'post')}."
-        )
-    return found
+    def _add_votes(self, items: list[Item]) -> None:
+        # A keyword has one published spelling in all posts, since alpha compares across them.
+        spellings: dict[str, str] = {}
+        withheld: dict[str, str] = {}  # no normalised keyword starts with "#", as these do
+        votes = {}
+        for gold in self.selection.posts:
+            if not gold.tally:
+                continue
+            language, typed = gold.language, self._typed[gold.post.id]
+            public = {keyword_key(vote.keyword, language) for vote in gold.tally.votes}
+            public -= self._withheld.get(gold.post.id, set())
+            given = {name: distinct_keywords(each, language) for name, each in typed.items()}
+            shown = {}
+            for key, keyword in sorted(chain.from_iterable(g.items() for g in given.values())):
+                if key in public and not is_erased(keyword):
+                    shown[key] = spellings.setdefault(key, normalise(keyword, language))
+                else:
+                    shown[key] = withheld.setdefault(key, f"#withheld-{len(withheld) + 1}")
+            votes[gold.post.id] = {name: [shown[key] for key in given[name]] for name in given}
+        names = pseudonyms(votes, self.models)
+        for item in items:
+            if answers := votes.get(item.id):
+                item.answers = dict(sorted((names[n], sorted(each)) for n, each in answers.items()))
+                sheet = sheet_for(
+                    self.answered[item.id], Universe.CANDIDATES, self.project.language or "en"
+                )
+                item.candidates = len(sheet.votes()) if sheet else None
 
 
 def preview_work(project: Project, rule: GoldRule) -> Work:
-    call = jobs.PREVIEW(**asdict(rule))
-    return Work(project, "Preview a release", call, lambda: gold_state(project))
+    def state() -> list[Any]:
+        return [gold_state(project), project.guidelines_version]
+
+    return Work(project, "Preview a release", jobs.PREVIEW(**asdict(rule)), state)
 
 
 def preview_job(job: Job, **rule: Any) -> dict[str, Any]:
     return Draft(job.project, GoldRule(**rule)).summary()
 
 
-def _listed(ids: list[str]) -> dict[str, Any]:
-    return {"posts": len(ids), "examples": ids[:EXAMPLES]}
+def _guidelines_used(project: Project) -> list[Guidelines]:
+    given_here = Answer.objects.counted(project).filter(is_imported=False)
+    used = project.guidelines.filter(version__in=given_here.values("guidelines_version"))
+    return list(used.order_by("version"))
+
+
+def _folds(posts: list[GoldPost]) -> list[int]:
+    """Imported gold keeps the folds that it came with, so that results stay comparable."""
+    given = [gold.columns.get("fold", "") for gold in posts]
+    if set(given) <= set(map(str, range(1, FOLDS + 1))):
+        return list(map(int, given))
+    texts = [gold.post.text or gold.post.id for gold in posts]
+    return [fold + 1 for fold in post_folds(texts, seed=FOLD_SEED)]
+
+
+def _listed(ids: list[str], most: int | None = EXAMPLES) -> dict[str, Any]:
+    return {"posts": len(ids), "examples": ids[:most]}

@@ -5,14 +5,14 @@ from typing import Any
 
 from annotation.agreement.reports import posts_state
 from annotation.corpus.exporting import POST_COLUMNS, Export
+from annotation.corpus.languages import main_language
 from annotation.corpus.models import Post
-from annotation.corpus.readers.records import KeywordRecord
 from annotation.projects.models import Project
 from annotation.releases import jobs
 from annotation.releases.archive.contents import folder_name
 from annotation.releases.archive.writer import with_texts
 from annotation.releases.figures.report import describe
-from annotation.releases.gold import gold_state, post_records, project_gold, release_gold
+from annotation.releases.gold import gold_state, post_records, shown_gold
 from annotation.releases.models import Release
 from kwtweet.jobs.latest import Work, attach
 from kwtweet.jobs.models import Job
@@ -24,7 +24,7 @@ ROWS_SHOWN = 60
 
 
 def gold_export(project: Project, release: Release | None) -> Export:
-    gold = _gold(project, release)
+    gold = shown_gold(project, release)
     rows = (
         (*(getattr(each.post, name) for name in POST_COLUMNS), each.keywords, each.is_model)
         for each in gold
@@ -33,20 +33,20 @@ def gold_export(project: Project, release: Release | None) -> Export:
 
 
 def private_archive(release: Release) -> bytes:
-    texts = {record.post.id: record.post.text for record in release_gold(release).records}
+    texts = {record.post.id: record.post.text for record in shown_gold(release.project, release)}
     return with_texts(release.archive(), texts)
 
 
 def figures(project: Project, release: Release | None) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """Of a release's posts, or of the project's whole sample and its gold as it stands."""
-    gold = _gold(project, release)
+    """Of a release's posts, or of the project's whole sample and its current gold."""
+    gold = shown_gold(project, release)
     if release:
         posts = [record.post for record in gold]
     else:
         aside = [Post.Status.UNSAMPLED, Post.Status.WITHDRAWN, Post.Status.CHECK]
         sample = post_records(project.posts.exclude(status__in=aside).order_by("pk"))
         posts = list({post.id: post for post in (*sample, *(r.post for r in gold))}.values())
-    return describe(posts, gold)
+    return describe(posts, gold, release.language if release else main_language(project))
 
 
 def gold_table_work(project: Project, release: Release | None, kind: TableFormat) -> Work:
@@ -84,10 +84,6 @@ def figures_job(job: Job, release: int | None) -> dict[str, Any]:
 
 def _release(job: Job, pk: int | None) -> Release | None:
     return job.project.releases.get(pk=pk) if pk else None
-
-
-def _gold(project: Project, release: Release | None) -> list[KeywordRecord]:
-    return (release_gold(release) if release else project_gold(project)).records
 
 
 def _work(project: Project, release: Release | None, title: str, job: JobType, **more: str) -> Work:

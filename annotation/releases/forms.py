@@ -22,10 +22,12 @@ class RuleForm(options_form(GoldRule.all())):  # type: ignore[misc]
 
 
 class AboutForm(options_form(About.all())):  # type: ignore[misc]
-    field_order = ["name"]
+    field_order = ["name", "creators"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["creators"].required = True  # the citation cannot be mended later
+        self.fields["creators"].help_text += " For a blind review, write Anonymous."
         self.fields["description"].widget = forms.Textarea({"rows": 3, "dir": "auto"})
 
 

@@ -1,25 +1,25 @@
 """Create a release, and publish or withdraw it."""
 
 import hashlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation.projects.log import record
 from annotation.projects.models import Member, Project
 from annotation.releases import jobs
 from annotation.releases.archive.card import data_card
-from annotation.releases.archive.contents import About, DataSet
+from annotation.releases.archive.contents import FORMAT, About, DataSet
+from annotation.releases.archive.identifier import gold_id
 from annotation.releases.archive.writer import write_archive
 from annotation.releases.draft import Draft
+from annotation.releases.leaks import REMEDY, find_leaks
 from annotation.releases.models import Contents, Release
-from annotation.releases.privacy import redact
 from annotation.releases.rule import GoldRule
-from annotation.tagging.guidelines import current_guidelines
-from annotation.tagging.models import Answer
-from kwtweet.errors import Conflict, InputError
+from kwtweet.errors import Conflict
 from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job
 from kwtweet.signature import data_hash
@@ -30,51 +30,58 @@ def create_release(
 ) -> Release:
     """Freeze the project's gold. Asking again for the very same release gives the one there is."""
     rule, said = (rule or GoldRule()).for_project(project), About(name=name.strip(), **about)
-    draft = Draft(project, rule)
-    summary, items = draft.summary(), draft.items()
-    if not items:
-        raise InputError(_nothing_to_release(summary))
-    digest = data_hash([item.id, item.keywords, item.answers, item.is_model] for item in items)
-    identity = asdict(said) | {"project": project, "rule": asdict(rule), "data_hash": digest}
-    if same := Release.objects.filter(**identity).first():
-        return same
+    draft = Draft(project, rule, said.description)
+    draft.selection.refuse_if_empty(project)
+    said = replace(said, description=draft.guard.cut(said.description))
+    digest = data_hash(
+        [item.id, item.keywords, item.answers, item.is_model] for item in draft.items
+    )
+    for same in project.releases.filter(data_hash=digest, **asdict(said)):
+        if GoldRule(**same.rule) == rule:
+            return same
     _check_free(project, said.name)
     now = timezone.now()
     data = DataSet(
         about=said,
         created=now.date(),
-        language=project.language,
-        items=items,
+        languages=draft.languages(),
+        is_language_named=bool(project.language),
+        items=draft.items,
         rule=str(rule),
-        summary=summary,
+        summary=draft.summary(),
         agreement=_agreement(draft),
-        guidelines=_guidelines(project),
-        data_hash=digest,
+        guidelines=draft.guidelines,
+        gold_id=gold_id((item.id, item.keywords) for item in draft.items),
     )
-    archive = write_archive(data)
+    release = Release(
+        project=project, rule=asdict(rule), data_hash=digest, created_at=now, **asdict(said)
+    )
+    columns = {gold.post.id: gold.columns for gold in draft.selection.posts if gold.columns}
     try:
-        with transaction.atomic():
-            release = Release.objects.create(
-                **identity,
-                language=data.language,
-                summary=summary,
-                agreement=data.agreement,
-                is_model_labelled=bool(summary["models"] or summary["model_imported"]),
-                sha256=hashlib.sha256(archive).hexdigest(),
-                size=len(archive),
-                created_at=now,
-            )
-            Contents.objects.create(
-                release_id=release.pk,  # not the object, which would keep the archive in memory
-                items=[[item.id, item.keywords] for item in items],
-                model_labelled=[item.id for item in items if item.is_model],
-                card=data_card(data),
-                archive=archive,
-            )
+        _store(release, data, columns)
     except IntegrityError:
         _check_free(project, said.name)
         raise
+    record(project, "release-created", name=release.name, count=len(data.items))
     return release
+
+
+def _store(release: Release, data: DataSet, columns: dict[str, dict[str, str]]) -> None:
+    archive, summary = write_archive(data), data.summary
+    release.format, release.gold_id, release.language = FORMAT, data.gold_id, data.language
+    release.summary, release.agreement = summary, data.agreement
+    release.is_model_labelled = bool(summary["models"] or summary["model_imported"])
+    release.sha256, release.size = hashlib.sha256(archive).hexdigest(), len(archive)
+    with transaction.atomic():
+        release.save()
+        Contents.objects.create(
+            release_id=release.pk,  # not the object, which would keep the archive in memory
+            items=[[item.id, item.keywords] for item in data.items],
+            model_labelled=[item.id for item in data.items if item.is_model],
+            columns=columns,
+            card=data_card(data),
+            archive=archive,
+        )
 
 
 def start_release(member: Member, about: About, rule: GoldRule) -> Job:
@@ -89,9 +96,12 @@ def release_job(job: Job, rule: dict[str, Any], **about: str) -> dict[str, int]:
 
 
 def publish(release: Release) -> None:
+    if leaks := " ".join(map(str, find_leaks(release))):
+        raise Conflict(f"{release} cannot be published: it gives post text away. {leaks} {REMEDY}")
     first_time = Coalesce("published_at", timezone.now())
     Release.objects.filter(pk=release.pk).update(published_at=first_time, withdrawn_at=None)
     release.refresh_from_db()
+    record(release.project, "release-published", name=release.name)
 
 
 def withdraw(release: Release) -> None:
@@ -100,6 +110,7 @@ def withdraw(release: Release) -> None:
         raise Conflict(f"{release} is not public.")
     release.withdrawn_at = timezone.now()
     release.save(update_fields=["withdrawn_at"])
+    record(release.project, "release-withdrawn", name=release.name)
 
 
 def _check_free(project: Project, name: str) -> None:
@@ -110,23 +121,9 @@ def _check_free(project: Project, name: str) -> None:
         )
 
 
-def _nothing_to_release(summary: dict[str, Any]) -> str:
-    reasons = "; ".join(f"{row['reason']}: {row['posts']:,}" for row in summary["left_out"])
-    return "No post meets the rule, so there is nothing to release. " + (
-        f"Left out: {reasons}." if reasons else "The project has no posts."
-    )
-
-
 def _agreement(draft: Draft) -> dict[str, Any] | None:
     if not any(len(post.answers) > 1 for post in draft.answered.values()):
         return None
     from annotation.agreement.measures import summary
 
-    return summary(draft.answered.values(), draft.project.language)
-
-
-def _guidelines(project: Project) -> dict[int, str]:
-    current_guidelines(project)  # the default ones are stored when they are first asked for
-    given_here = Answer.objects.counted(project).filter(is_imported=False)
-    used = project.guidelines.filter(version__in=given_here.values("guidelines_version"))
-    return {row.version: redact(row.text, project) for row in used.order_by("version")}
+    return summary(draft.answered.values(), draft.project.language or "en")

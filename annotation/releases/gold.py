@@ -1,20 +1,26 @@
-"""A project's gold as it stands, and a release's as it was frozen."""
+"""A project's gold now, and a release's as it was frozen."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import Count, Max, QuerySet
 
 from annotation.agreement import reports
-from annotation.corpus.bulk import batches
+from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
+from annotation.corpus.quoting import reproduces
+from annotation.corpus.readers.key_archive import release_details
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
+from annotation.corpus.readers.sources import Archive, Source, zip_entries
 from annotation.projects.models import Project
 from annotation.releases.models import ImportedGold, Release
 from annotation.releases.rule import GoldRule
 from annotation.review.tally import Tally, tallies
-from annotation.tagging.models import Skip
+from annotation.tagging.models import Answer, Skip
+from kwtweet.batching import batches
 from kwtweet.errors import InputError, NotFound, unknown
 
 _POST_COLUMNS = (
@@ -26,6 +32,7 @@ _POST_COLUMNS = (
 class GoldPost(KeywordRecord):
     pk: int
     tally: Tally | None  # None for imported gold
+    language: str  # the project's or as recognised; empty if neither is known
 
 
 @dataclass
@@ -34,7 +41,21 @@ class Selection:
 
     posts: list[GoldPost] = field(default_factory=list)
     left_out: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
-    overridden: int = 0  # posts whose imported gold stands in place of their answers
+    overridden: int = 0  # posts whose imported gold is used instead of their answers
+
+    def reasons(self) -> list[tuple[str, list[str]]]:
+        """The commonest first."""
+        return sorted(self.left_out.items(), key=lambda row: (-len(row[1]), row[0]))
+
+    def refuse_if_empty(self, project: Project) -> None:
+        if self.posts:
+            return
+        if not self.left_out:
+            raise InputError(f"{project} has no gold: it has no posts.")
+        reasons = "; ".join(f"{reason}: {len(ids):,}" for reason, ids in self.reasons())
+        lacks_answers = any(reason.startswith("Fewer than") for reason in self.left_out)
+        advice = " Collect more answers, or lower --min-answers." * lacks_answers
+        raise InputError(f"No post of {project} meets the gold rule. Left out: {reasons}.{advice}")
 
 
 def select(project: Project, rule: GoldRule) -> Selection:
@@ -42,48 +63,109 @@ def select(project: Project, rule: GoldRule) -> Selection:
         raise InputError(f"{project} collects yes-or-no answers, so it has no gold keywords.")
     rule = rule.for_project(project)
     stored = ImportedGold.objects.filter(post__project=project)
-    imported = {row[0]: row[1:] for row in stored.values_list("post", "keywords", "is_model")}
-    models = set(map(int, reports.model_annotators(project)))
+    imported = {r[0]: r[1:] for r in stored.values_list("post", "keywords", "is_model", "columns")}
+    models = set(project.members.filter(is_model=True).values_list("pk", flat=True))
     tally_of = {tally.post: tally for tally in tallies(project)}
+    rows = project.posts.values_list(
+        "pk", "status", post_language(project), "fingerprint", *_POST_COLUMNS
+    )
     selection = Selection()
-    for pk, status, *columns in project.posts.values_list(
-        "pk", "status", *_POST_COLUMNS
-    ).iterator():
-        post, tally = PostRecord(*columns), tally_of.get(pk)
+    for pk, status, language, expected, *columns in rows.iterator():
+        post, tally = PostRecord(*columns, fingerprint=expected), tally_of.get(pk)
+        gold = GoldPost(post, [], pk, None, language)
         if status == Post.Status.WITHDRAWN or (tally and tally.is_withdrawn):
-            selection.left_out["Withdrawn in review"].append(post.id)
+            reason = "Withdrawn in review"
         elif pk in imported:
-            keywords, is_model = imported[pk]
-            selection.posts.append(GoldPost(post, keywords, pk, None, is_model=is_model))
+            reason, (gold.keywords, gold.is_model, gold.columns) = "", imported[pk]
             selection.overridden += bool(tally)
         elif tally is None:
-            reason = "No answers" if status == Post.Status.POOL else Post.Status(status).label
-            selection.left_out[str(reason)].append(post.id)
-        elif reason := rule.reason_left_out(tally):
+            reason = "No answers" if status == Post.Status.POOL else str(Post.Status(status).label)
+        else:
+            gold.tally, gold.keywords = tally, rule.keywords(tally)
+            gold.is_model = not models.isdisjoint(tally.members)
+            reason = rule.reason_left_out(tally, gold.keywords)
+        if reason:
             selection.left_out[reason].append(post.id)
         else:
-            keywords, is_model = rule.keywords(tally), not models.isdisjoint(tally.members)
-            selection.posts.append(GoldPost(post, keywords, pk, tally, is_model=is_model))
+            selection.posts.append(gold)
     selection.posts.sort(key=lambda gold: id_order(gold.post.id))
     return selection
 
 
 def project_gold(project: Project, rule: GoldRule | None = None) -> GoldSet:
-    """The gold that a release made now would hold, with the posts' texts."""
-    return GoldSet(list(select(project, rule or GoldRule()).posts), project.language)
+    """The current gold, with the posts' texts and people's raw answers."""
+    return _with_answers(project, select(project, rule or GoldRule()))
+
+
+def needed_gold(project: Project, rule: GoldRule | None = None) -> GoldSet:
+    """As `project_gold`, but if there is none it refuses, with the cause."""
+    selection = select(project, rule or GoldRule())
+    selection.refuse_if_empty(project)
+    return _with_answers(project, selection)
+
+
+def _with_answers(project: Project, selection: Selection) -> GoldSet:
+    answered = {gold.pk: gold for gold in selection.posts if gold.tally}
+    answers = Answer.objects.counted(project).filter(member__is_model=False).order_by("pk")
+    for post, member, keywords in answers.values_list("post", "member", "keywords").iterator():
+        if gold := answered.get(post):
+            gold.answers[f"Annotator {member}"] = keywords
+    return GoldSet(list(selection.posts), project.language or None)
 
 
 def release_gold(release: Release) -> GoldSet:
-    """The frozen keywords with today's texts, since a text can be hydrated or removed later."""
+    """The frozen gold, folds, fingerprints and votes, with today's texts."""
+    records, columns = _records(release), release.read("columns")
+    with opened_archive(release) as (archive, folder):
+        details = release_details(archive, folder)
+    for record in records:
+        said = details[record.post.id]
+        record.post.fingerprint = said.get("fingerprint") or ""
+        record.columns = columns.get(record.post.id, {}) | said["columns"]
+        record.answers = said.get("answers", {})
+    return GoldSet(records, release.language)
+
+
+@contextmanager
+def opened_archive(release: Release) -> Iterator[tuple[Archive, str]]:
+    """Its files, and the folder that they are in."""
+    with zip_entries(Source.of_bytes(release.file_name, release.archive())) as archive:
+        yield archive, next(iter(archive)).partition("/")[0] + "/"
+
+
+def shown_gold(project: Project, release: Release | None) -> list[KeywordRecord]:
+    """The gold that a page or an export may show: a release's, or else the current one."""
+    if release:
+        return _records(release)
+    return list(select(project, GoldRule()).posts)
+
+
+def shown_items(release: Release) -> list[tuple[str, list[str]]]:
+    """Each post's id and keywords. Format 1 may have frozen a text that has been removed since."""
+    items = release.read("items")
+    if release.format > 1:
+        return items
+    removed = removed_ids(release.project)
+    return [
+        (post, [k for k in keywords if not reproduces(k, "")] if post in removed else keywords)
+        for post, keywords in items
+    ]
+
+
+def removed_ids(project: Project) -> set[str]:
+    return set(project.posts.exclude(text_removed_at=None).values_list("external_id", flat=True))
+
+
+def _records(release: Release) -> list[KeywordRecord]:
     records, by_model = [], set(release.read("model_labelled"))
-    for batch in map(dict, batches(release.read("items"))):
+    for batch in map(dict, batches(shown_items(release))):
         stored = Post.objects.filter(project=release.project_id, external_id__in=batch)
         posts = {post.id: post for post in post_records(stored)}
         records += [
             KeywordRecord(posts.get(i) or PostRecord(i), batch[i], is_model=i in by_model)
             for i in batch
         ]
-    return GoldSet(records, release.language)
+    return records
 
 
 def gold_state(project: Project) -> list[Any]:

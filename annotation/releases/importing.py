@@ -5,17 +5,20 @@ from dataclasses import replace
 import orjson
 from django.db import transaction
 
-from annotation.corpus.bulk import batches, insert_new, throttled
-from annotation.corpus.importing import ImportReport, Mode
+from annotation.corpus.bulk import insert_new
+from annotation.corpus.importing import ImportReport, Mode, settle_language
+from annotation.corpus.quoting import is_erased
 from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, Rejected
+from annotation.corpus.removed import RemovedTexts
 from annotation.corpus.storing import PostStore, post_keys
 from annotation.projects.catalogue import find_or_create_project, project_named
+from annotation.projects.log import record as log
 from annotation.projects.models import Project
 from annotation.releases.models import ImportedGold
+from kwtweet.batching import batches, throttled
 from kwtweet.errors import InputError
-from kwtweet.text.languages import LANGUAGES
 
 
 def import_gold(
@@ -38,7 +41,9 @@ def import_gold(
         project = find_or_create_project(project)
     report = store_gold(project, gold, overwrite)
     if not (report.imported or report.duplicates or report.conflicts):
-        raise InputError(f"No gold can be used. {report.rejected[0]}")
+        cause = report.rejected[0] if report.rejected else "Every keyword repeats a removed text."
+        raise InputError(f"No gold can be used. {cause}")
+    log(project, "gold-imported", file=", ".join(gold.formats), count=report.imported)
     return report
 
 
@@ -49,10 +54,10 @@ def store_gold(
     report = ImportReport(
         imported=0, duplicates=0, updated=0, without_text=0, is_stored=not dry_run
     )
-    report.rejected, report.formats = list(gold.rejected), {"": "gold"}
-    _take_language(project, gold, report)
+    report.rejected, report.formats = list(gold.rejected), gold.formats or {"": "gold"}
+    report.left_out, report.columns, language = gold.left_out, gold.columns, _one_language(gold)
     posts = PostStore(project, dry_run=dry_run)
-    for batch in throttled(batches(gold.records)):
+    for batch in throttled(batches(_without_removed_texts(project, gold.records))):
         ids = [record.post.id for record in batch]
         known = posts.known(ids)
         stored = ImportedGold.objects.filter(post__in=post_keys(project, ids).values())
@@ -78,37 +83,47 @@ def store_gold(
         if not dry_run:
             _write(project, new)
     report.updated, report.without_text = posts.stored.updated, posts.stored.without_text
+    settle_language(project, report, language, [record.post for record in gold.records])
     return report
 
 
 def remove_gold(project: Project) -> int:
     """Forget all imported gold. The posts stay, and so do releases."""
-    return ImportedGold.objects.filter(post__project=project).delete()[0]
+    count = ImportedGold.objects.filter(post__project=project).delete()[0]
+    log(project, "gold-removed", count=count)
+    return count
 
 
-def _take_language(project: Project, gold: GoldSet, report: ImportReport) -> None:
-    """An empty project takes the archive's language. Any other keeps its own."""
-    if not (project.pk and gold.language) or gold.language == project.language:
-        return
-    if project.posts.exists():
-        names = LANGUAGES[gold.language], LANGUAGES[project.language]
-        reason = "The archive is in {}, but the project's language is {}, which was kept."
-        report.conflicts.append(Rejected("language.txt", 1, reason.format(*names)))
-    elif report.is_stored:
-        project.language = gold.language
-        project.save(update_fields=["language"])
+def _without_removed_texts(project: Project, records: list[KeywordRecord]) -> list[KeywordRecord]:
+    """An import must not bring a removed text back as a keyword."""
+    kept = []
+    for record in RemovedTexts(project).cleaned(records):
+        if not any(map(is_erased, record.keywords)):
+            kept.append(record)
+        elif keywords := [keyword for keyword in record.keywords if not is_erased(keyword)]:
+            kept.append(replace(record, keywords=keywords))
+    return kept
+
+
+def _one_language(gold: GoldSet) -> str:
+    """Tag the posts that have no language with the file's. Empty if they are in several."""
+    posts = [record.post for record in gold.records]
+    for post in posts:
+        post.language = post.language or gold.language or ""
+    return (gold.language or "") * all(post.language == gold.language for post in posts)
 
 
 def _write(project: Project, records: list[KeywordRecord]) -> None:
     keys = post_keys(project, (record.post.id for record in records))
-    rows = [
-        (keys[record.post.id], orjson.dumps(record.keywords).decode(), record.is_model)
-        for record in records
-    ]
+    rows = [(keys[r.post.id], _json(r.keywords), r.is_model, _json(r.columns)) for r in records]
     with transaction.atomic():
         # New rows, not updates: their keys tell `gold_state` that the gold has changed.
         ImportedGold.objects.filter(post__in=keys.values()).delete()
-        insert_new(ImportedGold, ("post", "keywords", "is_model"), rows)
+        insert_new(ImportedGold, ("post", "keywords", "is_model", "columns"), rows)
+
+
+def _json(value: object) -> str:
+    return orjson.dumps(value).decode()
 
 
 def _about(record: KeywordRecord, reason: str) -> Rejected:

@@ -1,3 +1,15 @@
-from annotation.projects.log_wording import describes
+from annotation.projects.log_wording import describes, names
 
-describes("Created a release", "releases:new", "releases:list")
+describes("Asked for a new release", "releases:new", "releases:list")
+describes("Created a release", "release-created")
+describes("Published a release", "release-published", "releases:publish")
+describes("Withdrew a release", "release-withdrawn", "releases:withdraw")
+describes("Downloaded a release", "release-downloaded", "releases:archive")
+describes("Downloaded a release with its texts", "release-downloaded-with-texts")
+describes("Uploaded an archive to verify", "releases:verify")
+describes("Uploaded gold", "releases:import-gold")
+describes("Imported gold", "gold-imported")
+describes("Exported gold", "gold-exported")
+describes("Removed the imported gold", "gold-removed", "releases:remove-gold")
+describes("Wrote the data set's figures", "figures-written")
+names("release", "releases")

@@ -2,6 +2,8 @@ import secrets
 from typing import Any
 
 from django.db import models
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -16,6 +18,7 @@ class ImportedGold(models.Model):
     post = models.OneToOneField(Post, models.CASCADE, related_name="imported_gold")
     keywords = models.JSONField(help_text="As written, duplicates included.")
     is_model = models.BooleanField(default=False, help_text="Model-labelled at its source.")
+    columns = models.JSONField(default=dict, help_text="Its row's other cells, such as a split.")
 
     def __str__(self) -> str:
         return f"Gold of {self.post}"
@@ -38,6 +41,8 @@ class Release(models.Model):
     summary = models.JSONField(help_text="What the rule included and left out, with warnings.")
     agreement = models.JSONField(null=True, help_text="Null where no post has two answers.")
     is_model_labelled = models.BooleanField(help_text="Some of its keywords came from a model.")
+    format = models.PositiveSmallIntegerField(help_text="Of the archive.")
+    gold_id = models.CharField(max_length=16, help_text="The identifier to cite.")
     data_hash = models.CharField(max_length=16, help_text="Of its keywords and votes.")
     sha256 = models.CharField(max_length=64, help_text="Of the archive.")
     size = models.PositiveBigIntegerField(help_text="Of the archive, in bytes.")
@@ -90,9 +95,37 @@ class Contents(models.Model):
     release = models.OneToOneField(Release, models.CASCADE, related_name="contents")
     items = models.JSONField(help_text="[post id, keywords] for each post, in the order of ids.")
     model_labelled = models.JSONField(help_text="Ids of posts with model-labelled gold.")
-    card = models.TextField(help_text="The archive's README.md.")
+    columns = models.JSONField(default=dict, help_text="Of its imported gold, by post id.")
+    card = models.TextField(help_text="The archive's README.md, without its header.")
     # Stored, not rebuilt: another version of KWTweet or zlib would write other bytes.
     archive = models.BinaryField()
 
     def __str__(self) -> str:
         return f"Contents of {self.release}"
+
+
+class DeletedRelease(models.Model):
+    """What stays of a published release once its project is deleted, for those who cited it."""
+
+    name = models.CharField(max_length=100)
+    gold_id = models.CharField(max_length=16)
+    sha256 = models.CharField(max_length=64)
+    public_code = models.CharField(max_length=16, unique=True)
+    published_at = models.DateTimeField()
+    withdrawn_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@receiver(pre_delete, sender=Release)
+def keep_public_page(instance: Release, using: str, **kwargs: Any) -> None:
+    if instance.published_at:
+        DeletedRelease.objects.using(using).create(
+            name=instance.name,
+            gold_id=instance.gold_id,
+            sha256=instance.sha256,
+            public_code=instance.public_code,
+            published_at=instance.published_at,
+            withdrawn_at=instance.withdrawn_at or timezone.now(),
+        )

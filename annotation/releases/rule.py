@@ -19,6 +19,10 @@ class GoldRule(Options):
         between=(1, 50),
     )  # fmt: skip
     reviewed_only: bool = option(False, "Only posts that were reviewed")
+    keep_empty: bool = option(
+        False, "Keep posts to which no keyword applies",
+        "Those where every answer says so. Their .key files are empty.",
+    )  # fmt: skip
 
     def for_project(self, project: Project) -> Self:
         """With the default that depends on the project filled in."""
@@ -29,20 +33,22 @@ class GoldRule(Options):
         votes = sorted(tally.votes, key=lambda vote: -len(vote.members))
         return [v.keyword for v in votes if v.is_accepted or len(v.members) >= self.min_votes]
 
-    def reason_left_out(self, tally: Tally) -> str:
+    def reason_left_out(self, tally: Tally, keywords: list[str]) -> str:
         """Empty if the post enters."""
         assert self.min_answers
         if len(tally.members) < self.min_answers:
             return f"Fewer than {self.min_answers} answers"
-        if not tally.with_keywords:
+        if not (tally.with_keywords or self.keep_empty):
             return "Everyone found that no keyword applies"
-        if tally.with_keywords < self.min_answers:
+        if 0 < tally.with_keywords < self.min_answers:
             return f"Fewer than {self.min_answers} people gave keywords"
         if self.reviewed_only and not tally.is_reviewed:
             return "Not reviewed yet"
+        if keywords or not tally.with_keywords:
+            return ""
         if not tally.votes:
             return "Review dropped every keyword"
-        return "" if self.keywords(tally) else f"No keyword has {self.min_votes} votes"
+        return f"No keyword has {self.min_votes} votes"
 
     def __str__(self) -> str:
         keywords = (
@@ -52,4 +58,8 @@ class GoldRule(Options):
         )
         answers = "1 answer has" if self.min_answers == 1 else f"{self.min_answers} answers have"
         reviewed = " and it has been reviewed" if self.reviewed_only else ""
-        return f"A post enters when at least {answers} keywords{reviewed}. Its gold is {keywords}."
+        empty = " A post where every answer says that no keyword applies enters with none."
+        return (
+            f"A post enters when at least {answers} keywords{reviewed}. Its gold is {keywords}."
+            + empty * self.keep_empty
+        )

@@ -1,19 +1,22 @@
 """The data card: the archive's README.md."""
 
+import json
 import re
 from typing import Any
 
 from annotation.agreement.universes import Universe
 from annotation.agreement.wording import counted, measures
-from annotation.releases.archive.contents import FOLD_SEED, FORMAT, LICENCES, DataSet
+from annotation.releases.archive.contents import FOLD_SEED, FORMAT, GOLD_COLUMNS, LICENCES, DataSet
 from kwtweet import __version__
 from kwtweet.signature import one_line
 from kwtweet.stats.folds import FOLDS
-from kwtweet.text.languages import LANGUAGES
+from kwtweet.tables import VERSION_COLUMN
+from kwtweet.text import normalise, recognition
 
 _FILES = f"""\
 | File | Holds |
 | --- | --- |
+| `gold.jsonl` | One row a post: its id, gold keywords, fold, language, network and fingerprint |
 | `keys/<id>.key` | A post's gold keywords, one a line, in UTF-8 |
 | `ids.txt` | The posts' ids, one a line |
 | `origins.jsonl` | For each post: its network, and whether a model gave any of its gold |
@@ -23,10 +26,33 @@ _FILES = f"""\
 | `croissant.json` | The data set, described in the Croissant format |
 | `SHA256SUMS` | Checksums, for `sha256sum --check SHA256SUMS` or `kwtweet release verify` |
 
-An id that is not a safe file name is percent-encoded in `keys/`. In `votes.jsonl`, keywords are \
-in the form in which they are compared, and `candidates` is the post's number of rows in the table \
-behind kappa. A raw keyword that is not for publication, such as one that review dropped, keeps \
-its votes under a name like `#withheld-1`."""
+`datasets.load_dataset(FOLDER)` loads `gold.jsonl`. Ids are strings, spelled alike in every file; \
+only the file names in `keys/` are percent-encoded. Copies of one text share a fold.
+
+In `votes.jsonl`, keywords are normalised, and `candidates` is the post's number of rows in the \
+table behind kappa. A raw keyword that is not for publication, such as one that review dropped, \
+keeps its votes under a name like `#withheld-1`."""
+
+
+def card_header(data: DataSet) -> str:
+    """The metadata that Hugging Face's `datasets` reads. Each value is JSON, which is YAML too."""
+    types = {
+        str: {"dtype": "string"},
+        list: {"sequence": "string"},
+        int: {"dtype": "int64"},
+        bool: {"dtype": "bool"},
+    }
+    columns = {name: kind for name, (kind, _) in GOLD_COLUMNS.items()} | {VERSION_COLUMN: int}
+    fields = {
+        "pretty_name": data.about.name,
+        "license": data.about.licence.lower().replace("odc-by-1.0", "odc-by"),
+        "language": [code for code, share in data.languages.items() if share >= 0.01],
+        "tags": ["keyword-extraction"],
+        "configs": [{"config_name": "default", "data_files": "gold.jsonl"}],
+        "dataset_info": {"features": [{"name": n} | types[kind] for n, kind in columns.items()]},
+    }
+    lines = (f"{name}: {json.dumps(v, ensure_ascii=False)}\n" for name, v in fields.items() if v)
+    return f"---\n{''.join(lines)}---\n\n"
 
 
 def data_card(data: DataSet) -> str:
@@ -44,11 +70,18 @@ def data_card(data: DataSet) -> str:
     parts = [
         f"# {_plain(about.name)}",
         _plain(description(data)),
-        f"Created on {data.created} with KWTweet {__version__}. Archive format {FORMAT}. "
-        f"Data hash `{data.data_hash}`.",
+        f"Identifier: `{data.gold_id}`. KWTweet's reports on this gold show the same one.",
+        f"Created on {data.created} with KWTweet {__version__} (keyword normaliser "
+        f"{normalise.VERSION}). Archive format {FORMAT}.",
         *(f"## {title}\n\n{text}" for title, text in sections.items()),
     ]
     return "\n\n".join(parts) + "\n"
+
+
+def quoted_guidelines(card: str) -> dict[int, str]:
+    """What a card of either format quotes, by version."""
+    _, *parts = re.split(r"(?m)^Version (\d+):$", card.rpartition("\n## Guidelines\n")[2])
+    return dict(zip(map(int, parts[::2]), parts[1::2], strict=True))
 
 
 def description(data: DataSet) -> str:
@@ -70,13 +103,21 @@ def citation(data: DataSet) -> str:
     about = data.about
     fields = {
         "title": f"{{{_tex(about.name)}}}",
-        "author": " and ".join(map(_tex, about.authors)),
+        "author": " and ".join(map(_author, about.authors)) or "{Anonymous}",
         "year": str(data.created.year),
-        "note": f"Keyword data set, data hash {data.data_hash}",
+        "note": f"Keyword data set, identifier {data.gold_id}",
     }
     key = re.sub("[^a-z0-9]", "", about.name.lower()) or "dataset"
     lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
     return f"@misc{{{key}-{data.created.year},\n{lines}}}"
+
+
+def withheld_sentence(withheld: dict[str, Any]) -> str:
+    return (
+        "Withheld because they repeat a post, or may: "
+        f"{counted(withheld['keywords'], 'gold keyword')} and "
+        f"{counted(withheld['votes'], 'raw vote')}, in {counted(withheld['posts'], 'post')}."
+    )
 
 
 def _size(data: DataSet) -> str:
@@ -84,6 +125,7 @@ def _size(data: DataSet) -> str:
     rows = {
         "Posts": summary["posts"],
         "Gold keywords": summary["keywords"],
+        "Posts to which no keyword applies": summary["empty"],
         "Answers": summary["answers"],
         "Annotators": summary["people"],
         "Models": summary["models"],
@@ -91,7 +133,8 @@ def _size(data: DataSet) -> str:
     }
     lines = (f"| {name} | {number:,} |\n" for name, number in rows.items() if number)
     table = f"| Of | Number |\n| --- | --- |\n{''.join(lines)}"
-    return f"{table}\nThe language is {LANGUAGES[data.language]}."
+    source = "as its authors state" if data.is_language_named else "as recognised automatically"
+    return f"{table}\nThe posts are in {recognition.describe(data.languages)}, {source}."
 
 
 def _method(data: DataSet) -> str:
@@ -99,8 +142,9 @@ def _method(data: DataSet) -> str:
     if summary["answers"]:
         parts.append(
             "Each answer lists a post's keywords, or says that none applies. "
-            f"{data.rule} Keywords that differ only in case, a leading # or @, or punctuation at "
-            "either end count as one. Review's corrections are applied to gold, and not to votes."
+            f"{data.rule} Keywords that differ only in case, spaces, a leading # or @, or "
+            "punctuation at either end count as one. Review's corrections are applied to gold, "
+            "and not to votes."
         )
     if summary["models"]:
         parts.append(
@@ -118,6 +162,8 @@ def _method(data: DataSet) -> str:
             f"**The imported gold of {counted(summary['model_imported'], 'post')} is "
             "model-labelled**, in whole or in part. `origins.jsonl` says which."
         )
+    if summary["withheld"]["posts"]:
+        parts.append(withheld_sentence(summary["withheld"]))
     if summary["left_out"]:
         lines = (f"| {row['reason']} | {row['posts']:,} |" for row in summary["left_out"])
         parts.append("\n".join(["| Left out | Posts |", "| --- | --- |", *lines]))
@@ -128,18 +174,30 @@ def _agreement(report: dict[str, Any] | None) -> str:
     if report is None:
         return "Undefined: no post has two answers."
     rows = "".join(f"| {name} | {value} |\n" for name, value in measures(report).items())
-    return (
-        "Between the raw answers to the released posts, before review. The posts that were left "
-        "out may have had less of it.\n\n"
-        f"| Measure | Value |\n| --- | --- |\n{rows}\n"
-        f"The rows of kappa's table: {Universe.CANDIDATES.explanation} "
-        f"Intervals come from resampling posts.\n\n`{one_line(report['signature'])}`"
-    )
+    settings = report["signature"] | {"data": None}  # the card has one identifier
+    parts = [
+        "This is between the answers that the gold is made from, before review. The posts that "
+        "were left out may have had less agreement.",
+        f"| Measure | Value |\n| --- | --- |\n{rows}".strip(),
+        f"The rows of kappa's table: {Universe.CANDIDATES.explanation} Intervals come from "
+        "resampling posts. `kwtweet agreement ARCHIVE.zip` computes the table above again, "
+        "without the texts.",
+        f"`{one_line(settings)}`",
+    ]
+    return "\n\n".join(filter(None, parts))
 
 
 def _hydration(data: DataSet) -> str:
     summary = data.summary
-    parts = ["The archive holds no post text. A keyword may quote a phrase or a handle."]
+    parts = [
+        "The archive holds no post text. A keyword may quote a phrase, a handle, or all of a post "
+        "of up to three words."
+    ]
+    if unchecked := summary["unchecked"]["posts"]:
+        parts.append(
+            f"The long keywords of {counted(unchecked, 'post')} were imported without their "
+            "texts, so they could not be compared with them."
+        )
     if summary["networks"]:
         sources = ", ".join(
             f"{_plain(_network(n))} ({posts:,})" for n, posts in summary["networks"].items()
@@ -155,7 +213,13 @@ def _hydration(data: DataSet) -> str:
     if unhydratable := summary["unhydratable"]["posts"]:
         parts.append(
             f"**{counted(unhydratable, 'id')} cannot be hydrated from any network.** "
-            "Ask the data set's creators for the texts."
+            "Ask the data set's authors for the texts."
+        )
+    if any(item.fingerprint for item in data.items):
+        parts.append(
+            "A post's `fingerprint` tells whether a text is the one that was annotated, whatever "
+            "became of its links and spacing. `kwtweet evaluate ARCHIVE.zip --texts FILE` scores "
+            "the posts whose texts match, and counts the missing and the changed."
         )
     return "\n\n".join(parts)
 
@@ -169,17 +233,25 @@ def _licence(licence: str) -> str:
     terms = (
         f"The keywords and votes are under [{licence}]({LICENCES[licence]})."
         if licence
-        else "No licence is stated. Ask the creators before you pass the data on."
+        else "No licence is stated. Ask the authors before you pass the data on."
     )
     return f"{terms} The posts belong to their authors, under their network's terms."
 
 
-def _guidelines(versions: dict[int, str]) -> str:
+def _guidelines(versions: dict[int, str | None]) -> str:
     quoted = (
-        f"Version {version}:\n\n" + "\n".join(f"> {line}".rstrip() for line in text.splitlines())
+        f"Version {version} is left out, since it may quote a post that was removed."
+        if text is None
+        else f"Version {version}:\n\n"
+        + "\n".join(f"> {line}".rstrip() for line in text.splitlines())
         for version, text in versions.items()
     )
     return "\n\n".join(quoted) or "The labels were imported, and their guidelines are not recorded."
+
+
+def _author(name: str) -> str:
+    """BibTeX would take an organisation's name for several people, or refuse its commas."""
+    return f"{{{_tex(name)}}}" if " and " in name or name.count(",") > 1 else _tex(name)
 
 
 def _block(code: str, language: str) -> str:

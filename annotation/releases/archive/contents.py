@@ -8,8 +8,9 @@ import regex
 
 from kwtweet.errors import InputError
 from kwtweet.options import Options, option
+from kwtweet.text.recognition import FALLBACK
 
-FORMAT = 1
+FORMAT = 2
 FOLD_SEED = 0
 LICENCES = {
     "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
@@ -17,6 +18,16 @@ LICENCES = {
     "CC-BY-NC-4.0": "https://creativecommons.org/licenses/by-nc/4.0/",
     "CC0-1.0": "https://creativecommons.org/publicdomain/zero/1.0/",
     "ODC-By-1.0": "https://opendatacommons.org/licenses/by/1-0/",
+}
+# The columns of gold.jsonl, which are attributes of `Item`: each one's type and meaning.
+GOLD_COLUMNS = {
+    "id": (str, "The post's id."),
+    "keywords": (list, "Its gold keywords."),
+    "fold": (int, "Its fold for cross-validation, from 1."),
+    "language": (str, "Its language's code. Empty if unknown."),
+    "network": (str, "Where its text can be fetched. Empty if nowhere."),
+    "fingerprint": (str, "A digest of its text. Empty if the text was removed or unknown."),
+    "is_model": (bool, "Whether a model gave any of its gold."),
 }
 _CONTROL = regex.compile(r"[\p{Cc}\p{Cs}]")
 
@@ -27,6 +38,9 @@ class Item:
     keywords: list[str]
     network: str = ""
     is_model: bool = False
+    language: str = ""
+    fingerprint: str = ""
+    fold: int = 0  # from 1
     # Each pseudonym's raw answer, normalised. Imported gold has none.
     answers: dict[str, list[str]] = field(default_factory=dict)
     candidates: int | None = None  # its rows in the candidates universe
@@ -41,14 +55,15 @@ class Details(Options):
         choices={"": "Not stated"} | {name: name for name in LICENCES},
     )  # fmt: skip
     creators: str = option(
-        "", "Creators", "For the citation, with semicolons between them.", max_length=300
-    )
+        "", "Authors", "For the citation, with semicolons between them.",
+        max_length=300, flags=["--creators", "--authors"],
+    )  # fmt: skip
     description: str = option("", "Description", max_length=5000)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if _CONTROL.search(self.creators):
-            raise InputError("A release's list of creators is one line of text.")
+            raise InputError("A release's list of authors is one line of text.")
         if regex.search(r"[\0\p{Cs}]", self.description):
             raise InputError("A description must be valid text.")
 
@@ -73,13 +88,18 @@ class About(Details):
 class DataSet:
     about: About
     created: date
-    language: str
+    languages: dict[str, float]  # each one's share of the posts, the largest first
+    is_language_named: bool  # by the admin, and not recognised
     items: list[Item]
     rule: str
     summary: dict[str, Any]
     agreement: dict[str, Any] | None
-    guidelines: dict[int, str]  # the versions that its answers were given under
-    data_hash: str
+    guidelines: dict[int, str | None]  # the versions that its answers were given under
+    gold_id: str
+
+    @property
+    def language(self) -> str:
+        return next((code for code in self.languages if code != "und"), FALLBACK)
 
 
 def folder_name(name: str) -> str:

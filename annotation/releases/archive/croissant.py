@@ -4,8 +4,9 @@ import hashlib
 from collections.abc import Mapping
 from typing import Any
 
+from annotation.corpus.readers.key_archive import GOLD, VOTES
 from annotation.releases.archive.card import citation, description
-from annotation.releases.archive.contents import LICENCES, DataSet, folder_name
+from annotation.releases.archive.contents import GOLD_COLUMNS, LICENCES, DataSet, folder_name
 
 _TERMS = [
     "citeAs", "column", "equivalentProperty", "extract", "field", "fileObject", "fileProperty",
@@ -40,23 +41,20 @@ def croissant(data: DataSet, files: Mapping[str, bytes]) -> dict[str, Any]:
         "name": folder_name(about.name),
         "description": description(data),
         "version": "1.0.0",  # a release has no later version; the next one has another name
-        "identifier": data.data_hash,
+        "identifier": data.gold_id,
         "datePublished": data.created.isoformat(),
         "inLanguage": data.language,
         "citeAs": citation(data),
         **{name: value for name, value in optional.items() if value},
         "distribution": [
+            _file(GOLD, "application/jsonlines", files),
             _file("ids.txt", "text/plain", files),
-            _file("votes.jsonl", "application/jsonlines", files),
+            _file(VOTES, "application/jsonlines", files),
             _file_set("keys", "keys/*.key"),
             _file_set("folds", "folds/*.txt"),
         ],
         "recordSet": [
-            _records(
-                "gold",
-                _field("gold/id", "The post's id, as a file name.", "keys", r"^(.*)\.key$"),
-                _field("gold/keywords", "Its gold keywords, one a line.", "keys"),
-            ),
+            _records("gold", *map(_column, GOLD_COLUMNS)),
             _records(
                 "splits",
                 _field("splits/fold", "The fold's number.", "folds", r"^fold-(\d+)\.txt$"),
@@ -77,6 +75,18 @@ def _file_set(name: str, pattern: str) -> dict[str, Any]:
 
 def _records(name: str, *fields: dict[str, Any]) -> dict[str, Any]:
     return _node("RecordSet", name, field=list(fields))
+
+
+def _column(name: str) -> dict[str, Any]:
+    kind, meaning = GOLD_COLUMNS[name]
+    return _node(
+        "Field",
+        f"gold/{name}",
+        description=meaning,
+        dataType={int: "sc:Integer", bool: "sc:Boolean"}.get(kind, "sc:Text"),
+        source={"fileObject": {"@id": GOLD}, "extract": {"column": name}},
+        **{"repeated": True} if kind is list else {},
+    )
 
 
 def _field(name: str, meaning: str, file_set: str, in_name: str = "") -> dict[str, Any]:

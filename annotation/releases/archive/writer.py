@@ -4,16 +4,17 @@ import io
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 
 import orjson
 
-from annotation.corpus.readers.key_archive import ORIGINS
+from annotation.corpus.readers.key_archive import GOLD, ORIGINS, VOTES
 from annotation.corpus.readers.key_names import key_names
 from annotation.releases.archive import checksums
-from annotation.releases.archive.card import data_card
-from annotation.releases.archive.contents import FOLD_SEED, DataSet, Item, folder_name
+from annotation.releases.archive.card import card_header, data_card
+from annotation.releases.archive.contents import GOLD_COLUMNS, DataSet, Item, folder_name
 from annotation.releases.archive.croissant import croissant
-from kwtweet.stats.folds import FOLDS, assign_folds
+from kwtweet.stats.folds import FOLDS
 from kwtweet.tables import table_bytes
 from kwtweet.text.languages import LANGUAGES
 
@@ -29,19 +30,20 @@ _WORTH_DEFLATING = 200  # bytes; a .key file only grows
 
 def write_archive(data: DataSet) -> bytes:
     ids = [item.id for item in data.items]
-    stems, folds = key_names(ids), assign_folds(ids, seed=FOLD_SEED)
+    stems = key_names(ids)
     files = {f"keys/{stems[item.id]}.key": _lines(item.keywords) for item in data.items}
-    for fold in range(FOLDS):
-        held_out = (post for post, its_fold in zip(ids, folds, strict=True) if its_fold == fold)
-        files[f"folds/fold-{fold + 1}.txt"] = _lines(held_out)
+    for fold in range(1, FOLDS + 1):
+        files[f"folds/fold-{fold}.txt"] = _lines(i.id for i in data.items if i.fold == fold)
+    gold = map(attrgetter(*GOLD_COLUMNS), data.items)
     origins = ((item.id, item.network, item.is_model) for item in data.items)
     files |= {
+        GOLD: table_bytes(list(GOLD_COLUMNS), gold, "jsonl", versioned=True),
         ORIGINS: table_bytes(("id", "network", "is_model"), origins, "jsonl", versioned=True),
         "ids.txt": _lines(ids),
         "lan.txt": _lines([data.language]),
         "language.txt": _lines([LANGUAGES[data.language].lower()]),
-        "votes.jsonl": b"".join(_votes(item) for item in data.items if item.answers),
-        "README.md": data_card(data).encode(),
+        VOTES: b"".join(_votes(item) for item in data.items if item.answers),
+        "README.md": (card_header(data) + data_card(data)).encode(),
     }
     files["croissant.json"] = orjson.dumps(croissant(data, files), option=orjson.OPT_INDENT_2)
     return _zip(folder_name(data.about.name), files)

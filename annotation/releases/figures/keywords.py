@@ -2,18 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 
 from annotation.corpus.readers.records import KeywordRecord, PostRecord
 from annotation.releases.figures.clouds import cloud, draw_clouds
 from annotation.releases.figures.figure import DataFigure, MissingData
 from kwtweet import charts
-from kwtweet.text.normalise import distinct, normalise
+from kwtweet.text.normalise import distinct_keywords, normalise
 from kwtweet.text.occurrence import absent_keywords
-from kwtweet.text.tokens import is_handle, is_hashtag, tokenise
+from kwtweet.text.tokens import has_unspaced, is_handle, is_hashtag, split_words, tokenise
 
-Gold = Sequence[KeywordRecord]
-Labelled = list[tuple[PostRecord, dict[str, str]]]  # each post's terms: normal form and spelling
+Labelled = list[tuple[PostRecord, dict[str, str]]]  # each post's terms: their keys and spellings
 
 AUTHORS = 26
 WORDS = 20
@@ -21,9 +21,9 @@ DAYS = 31
 _LONGEST = 15  # bars before the last one takes in the rest
 
 
-def keywords_per_post(gold: Gold) -> DataFigure:
-    written = Counter(len(record.keywords) for record in _needed(gold))
-    merged = Counter(len(distinct(record.keywords)) for record in gold)
+def keywords_per_post(records: Sequence[KeywordRecord], gold: Labelled) -> DataFigure:
+    written = Counter(len(record.keywords) for record in records)
+    merged = Counter(len(terms) for _, terms in _needed(gold))
     series = {"As written": written, "Duplicates merged": merged}
     counts = range(min(merged), max(written) + 1)
     caption = f"The most common number is {_mode(written)}"
@@ -37,23 +37,24 @@ def keywords_per_post(gold: Gold) -> DataFigure:
     )
 
 
-def words_per_keyword(gold: Gold) -> DataFigure:
-    lengths = Counter(len(form.split()) for r in _needed(gold) for form in distinct(r.keywords))
+def words_per_keyword(gold: Labelled) -> DataFigure:
+    lengths: Counter[int] = Counter()
+    for keyword, uses in Counter(k for _, terms in _needed(gold) for k in terms.values()).items():
+        lengths[sum(map(_words_in, normalise(keyword).split()))] += uses
     return DataFigure(
         ("words", "keywords"),
         [(length, lengths[length]) for length in range(1, max(lengths) + 1)],
         lambda: _histogram({"": lengths}, "Words", "Keywords"),
-        f"{lengths[1] / lengths.total():.0%} of {lengths.total():,} keywords are a single word.",
+        f"{lengths[1] / lengths.total():.0%} of the keywords are a single word.",
     )
 
 
-def gold_in_text(gold: Gold) -> DataFigure:
-    with_text = [r for r in _needed(gold) if r.post.text and distinct(r.keywords)]
+def gold_in_text(gold: Labelled, language: str) -> DataFigure:
+    with_text = [(post.text, terms) for post, terms in _needed(gold) if post.text and terms]
     if not with_text:
         raise MissingData("No post with gold keywords has its text.")
     counts = Counter(dict.fromkeys(["A hashtag", "A handle", "Other words", "Absent"], 0))
-    for record in with_text:
-        counts.update(_places(record))
+    counts.update(place for text, terms in with_text for place in _places(text, terms, language))
     shares = {place: count / counts.total() for place, count in counts.items()}
     return DataFigure(
         ("in_the_text_as", "keywords", "share"),
@@ -66,10 +67,8 @@ def gold_in_text(gold: Gold) -> DataFigure:
     )
 
 
-def keyword_clouds(gold: Gold) -> DataFigure:
-    return _clouds(
-        [(record.post, distinct(record.keywords)) for record in _needed(gold)], "keyword"
-    )
+def keyword_clouds(gold: Labelled) -> DataFigure:
+    return _clouds(_needed(gold), "keyword")
 
 
 def hashtag_clouds(posts: Labelled) -> DataFigure:
@@ -98,10 +97,14 @@ def top_hashtags(posts: Labelled) -> DataFigure:
     )
 
 
-def _needed(gold: Gold) -> Gold:
-    if not any(distinct(record.keywords) for record in gold):
+def _needed(gold: Labelled) -> Labelled:
+    if not any(terms for _, terms in gold):
         raise MissingData("There are no gold keywords yet.")
     return gold
+
+
+def _words_in(piece: str) -> int:
+    return sum(map(str.isalpha, split_words(piece))) or 1 if has_unspaced(piece) else 1
 
 
 def _mode(counts: Counter[int]) -> str:
@@ -122,17 +125,31 @@ def _histogram(series: dict[str, Counter[int]], x_label: str, y_label: str) -> b
     return charts.bar_chart(names, values, x_label, y_label)
 
 
-def _places(record: KeywordRecord) -> Iterable[str]:
-    tokens, forms = tokenise(record.post.text), distinct(record.keywords)
-    places = dict.fromkeys(absent_keywords(forms.values(), record.post.text), "Absent")
-    marked = {normalise(token): "A handle" for token in filter(is_handle, tokens)}
-    marked |= {normalise(token): "A hashtag" for token in filter(is_hashtag, tokens)}
-    return (marked.get(form) or places.get(typed, "Other words") for form, typed in forms.items())
+def _places(text: str, terms: dict[str, str], language: str) -> list[str]:
+    marked = dict.fromkeys(_marked(text, "@＠", language), "A handle")
+    marked |= dict.fromkeys(hashtags(text, language), "A hashtag")
+    others = [typed for key, typed in terms.items() if key not in marked]
+    absent = len(absent_keywords(others, text, language)) if others else 0
+    found = [marked[key] for key in terms if key in marked]
+    return found + ["Absent"] * absent + ["Other words"] * (len(others) - absent)
 
 
-def hashtags(text: str) -> dict[str, str]:
-    """Each hashtag's normal form and spelling."""
-    return distinct(filter(is_hashtag, tokenise(text))) if "#" in text or "＃" in text else {}
+def hashtags(text: str, language: str = "") -> dict[str, str]:
+    """Each hashtag's key and first spelling."""
+    return _marked(text, "#＃", language)
+
+
+def _marked(text: str, signs: str, language: str) -> dict[str, str]:
+    if signs[0] not in text and signs[1] not in text:
+        return {}
+    pieces = [piece for piece in text.split() if signs[0] in piece or signs[1] in piece]
+    tokens = [token for piece in pieces for token in _tags_and_handles(piece) if token[0] in signs]
+    return distinct_keywords(tokens, language)
+
+
+@lru_cache(1 << 16)
+def _tags_and_handles(piece: str) -> list[str]:
+    return [token for token in tokenise(piece) if is_hashtag(token) or is_handle(token)]
 
 
 def _tagged(posts: Labelled) -> Labelled:
@@ -145,13 +162,9 @@ def _tagged(posts: Labelled) -> Labelled:
 
 def commonest(posts: Iterable[dict[str, str]], most: int) -> dict[str, int]:
     """The terms that the most posts have, each as it was first spelled."""
-    counts: Counter[str] = Counter()
-    spellings: dict[str, str] = {}
-    for terms in posts:
-        counts.update(terms.keys())
-        for form, spelling in terms.items():
-            spellings.setdefault(form, spelling)
-    return {spellings[form]: count for form, count in counts.most_common(most)}
+    posts = list(posts)
+    top = Counter(chain.from_iterable(posts)).most_common(most)
+    return {next(terms[key] for terms in posts if key in terms): count for key, count in top}
 
 
 def _clouds(labelled: Labelled, noun: str) -> DataFigure:

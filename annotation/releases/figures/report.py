@@ -6,14 +6,17 @@ from functools import partial
 from typing import Any
 
 from annotation.corpus.readers.records import KeywordRecord, PostRecord
+from annotation.releases.archive.identifier import gold_id
 from annotation.releases.figures import activity, keywords
 from annotation.releases.figures.figure import DataFigure, MissingData
 from kwtweet.signature import data_hash, sign
 from kwtweet.tables import table_bytes
+from kwtweet.text import normalise
+from kwtweet.text.normalise import distinct_keywords
 
 
 def describe(
-    posts: Sequence[PostRecord], gold: Sequence[KeywordRecord]
+    posts: Sequence[PostRecord], gold: Sequence[KeywordRecord], language: str = ""
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
     """The report, and an SVG and a CSV file for each figure that has the data it needs."""
     spellings: dict[str, str] = {}
@@ -24,18 +27,18 @@ def describe(
         return post if author == post.author else replace(post, author=author)
 
     posts = [respelled(post) for post in posts]
-    gold = [replace(record, post=respelled(record.post)) for record in gold]
-    tagged = [(post, keywords.hashtags(post.text)) for post in posts]
+    labelled = [(respelled(r.post), distinct_keywords(r.keywords, language)) for r in gold]
+    tagged = [(post, keywords.hashtags(post.text, language)) for post in posts]
     figure_functions: dict[str, Callable[[], DataFigure]] = {
-        "Keywords per post": partial(keywords.keywords_per_post, gold),
-        "Words per keyword": partial(keywords.words_per_keyword, gold),
-        "Gold in the text": partial(keywords.gold_in_text, gold),
+        "Keywords per post": partial(keywords.keywords_per_post, gold, labelled),
+        "Words per keyword": partial(keywords.words_per_keyword, labelled),
+        "Gold in the text": partial(keywords.gold_in_text, labelled, language),
         "Followers and posts": partial(activity.followers_and_posts, posts),
         "Posts per day": partial(activity.posts_per_day, posts),
         "Posts per day by author": partial(activity.posts_per_day_by_author, posts),
         "Authors": partial(activity.authors, posts),
         "Top hashtag of each day": partial(keywords.top_hashtags, tagged),
-        "Keyword clouds": partial(keywords.keyword_clouds, gold),
+        "Keyword clouds": partial(keywords.keyword_clouds, labelled),
         "Hashtag clouds": partial(keywords.hashtag_clouds, tagged),
     }
     figures, files = [], {}
@@ -52,10 +55,8 @@ def describe(
             files[f"{name}.svg"] = figure.draw()
             files[f"{name}.csv"] = table_bytes(figure.header, figure.rows, "csv")
         figures.append(entry)
-    data = data_hash(
-        [[p.id, p.text, p.author, p.followers, p.created_at] for p in posts]
-        + [[record.post.id, record.keywords] for record in gold]
-    )
+    identifier = gold_id((record.post.id, record.keywords) for record in gold)
+    described = data_hash([[[p.id, p.text, p.author, p.followers, p.created_at] for p in posts]])
     report = {
         "posts": len(posts),
         "gold_posts": len(gold),
@@ -63,6 +64,6 @@ def describe(
         "authors": len({post.author for post in posts} - {""}),
         "is_model_labelled": any(record.is_model for record in gold),
         "figures": figures,
-        "signature": sign(data, {}),
+        "signature": sign(identifier, {"posts": described, "normaliser": normalise.VERSION}),
     }
     return report, files

@@ -13,9 +13,11 @@ from annotation.projects.results import prepared_download, render_latest
 from annotation.releases import exporting, freezing, jobs
 from annotation.releases.archive.contents import About
 from annotation.releases.comparing import comparison_work
-from annotation.releases.draft import preview_work, warnings
+from annotation.releases.draft import preview_work
 from annotation.releases.forms import AboutForm, RuleForm, SourceForm
+from annotation.releases.leaks import REMEDY, leaks_work
 from annotation.releases.models import Release
+from annotation.releases.notices import warnings
 from annotation.releases.rule import GoldRule
 from kwtweet.jobs.latest import Latest
 from kwtweet.web.forms import cleaned, errors_on, form_data
@@ -77,7 +79,13 @@ def release_page(request: MemberRequest, project: Project, release: int) -> Http
         "link": link,
         "link_is_local": is_local(link),
     }
-    return render(request, "releases/release.html", context)
+    if found.format > 1 and not found.summary["unchecked"]["posts"]:  # checked when it was frozen
+        return render(request, "releases/release.html", context)
+
+    def with_leaks(looked: Latest) -> dict[str, Any]:
+        return context | {"leaks": looked.result and looked.result["leaks"], "remedy": REMEDY}
+
+    return render_latest(request, "releases/release.html", leaks_work(found), with_leaks)
 
 
 @project_page(RESEARCHERS)
@@ -95,13 +103,13 @@ def private_archive(request: MemberRequest, project: Project, release: int) -> H
 @project_page(RESEARCHERS)
 def comparison(request: MemberRequest, project: Project, release: int) -> HttpResponse:
     found = get_object_or_404(project.releases, pk=release)
-    old = earlier_release(found, request.GET)
+    old, new = compared(found, request.GET)
 
-    def context(compared: Latest) -> dict[str, Any]:
-        page = paginate(request, compared.result["posts"] if compared.result else [])
-        return {"old": old, "release": found, "changes": compared.result, "page": page}
+    def context(changes: Latest) -> dict[str, Any]:
+        page = paginate(request, changes.result["posts"] if changes.result else [])
+        return {"old": old, "new": new, "release": found, "changes": changes.result, "page": page}
 
-    return render_latest(request, "releases/compare.html", comparison_work(old, found), context)
+    return render_latest(request, "releases/compare.html", comparison_work(old, new), context)
 
 
 @project_page(ADMINS)
@@ -119,7 +127,8 @@ def archive_response(release: Release) -> HttpResponse:
     return download(release.archive(), release.file_name, "application/zip")
 
 
-def earlier_release(release: Release, query: Any) -> Release:
-    """The one that `?release=` names, or else the one before. The first has only itself."""
+def compared(release: Release, query: Any) -> list[Release]:
+    """With the one that `?release=` names, or else the one before: the older of them first."""
     named = cleaned(SourceForm(release.project, query))["release"]
-    return named or release.project.releases.filter(pk__lt=release.pk).first() or release
+    other = named or release.project.releases.filter(pk__lt=release.pk).first() or release
+    return sorted([release, other], key=lambda each: each.pk)

@@ -12,15 +12,14 @@ from hypothesis import strategies as st
 from annotation.agreement.measures import agreement
 from annotation.corpus.readers import Source, read_gold
 from annotation.corpus.readers.records import AnswerRecord, GoldSet, KeywordRecord, PostRecord
-from annotation.corpus.removal import releases_holding
 from annotation.projects.catalogue import create_project
 from annotation.projects.members import delete_account
 from annotation.releases.archive.checksums import verify
-from annotation.releases.draft import warnings
 from annotation.releases.exporting import private_archive
 from annotation.releases.freezing import create_release
 from annotation.releases.gold import release_gold
 from annotation.releases.importing import store_gold
+from annotation.releases.removal import releases_holding
 from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from annotation.tagging.guidelines import revise
@@ -41,7 +40,7 @@ def test_the_layout(project, posts, unzip):
     assert release.file_name == "Harbour-2027-1.zip"
     assert set(files) == {
         "keys/1.key", "keys/2.key", "lan.txt", "language.txt", "ids.txt", "votes.jsonl",
-        "origins.jsonl", "README.md", "croissant.json", "SHA256SUMS",
+        "gold.jsonl", "origins.jsonl", "README.md", "croissant.json", "SHA256SUMS",
         *(f"folds/fold-{n}.txt" for n in range(1, 6)),
     }  # fmt: skip
     assert files["keys/1.key"] == "Ferry\npier\nnorth pier\n"
@@ -93,13 +92,6 @@ def test_a_public_archive_holds_no_text_and_no_identity(project, admin, client, 
     ] == []
 
 
-def test_a_keyword_that_is_a_whole_post_is_warned_of(project):
-    (post,) = add_posts(project, ["Ferry late again! https://t.co/abc"], network="x")
-    add_answers(post, ["ferry late again"], ["ferry late"])
-    (warning,) = warnings(create_release(project, "v1").summary)
-    assert "repeats the whole post in 1 post" in warning
-
-
 def test_the_votes_give_the_cards_agreement_again(project, admin, posts, unzip):
     decisions.rule_on_keyword(admin, posts[0], "drop", "pier")
     release = create_release(project, "v1", GoldRule(min_answers=1))
@@ -129,6 +121,10 @@ def test_the_votes_give_the_cards_agreement_again(project, admin, posts, unzip):
 
 def test_model_labelled_answers_are_declared(project, posts, unzip):
     project.members.filter(name="rater-3").update(is_model=True)
+    without = create_release(project, "people")
+    assert (without.is_model_labelled, without.summary["answers"]) == (False, 4)
+    assert "model-" not in unzip(without.archive())["votes.jsonl"]
+    project.counts_models = True
     release = create_release(project, "v1")
     files = unzip(release.archive())
     assert release.is_model_labelled
@@ -188,13 +184,15 @@ def test_the_private_copy_is_marked(project, posts, unzip):
 def test_mlcroissant_validates_and_loads_it(project, posts, tmp_path):
     import mlcroissant
 
+    project.posts.filter(external_id="1").update(external_id="at://a/1")
+    project.posts.filter(external_id="2").update(external_id="002")
     release = create_release(project, "v1", creators="A. Author", licence="CC-BY-4.0")
     zipfile.ZipFile(io.BytesIO(release.archive())).extractall(tmp_path)
     dataset = mlcroissant.Dataset(tmp_path / "v1/croissant.json")
     assert not dataset.metadata.ctx.issues.warnings
     assert {row["gold/id"]: row["gold/keywords"] for row in dataset.records("gold")} == {
-        b"1": b"Ferry\npier\nnorth pier\n",
-        b"2": b"fery\nleaves\n",
+        b"at://a/1": [b"Ferry", b"pier", b"north pier"],
+        b"002": [b"fery", b"leaves"],
     }
     assert len(list(dataset.records("splits"))) == 5
 

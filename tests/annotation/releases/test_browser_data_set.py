@@ -40,6 +40,7 @@ def test_from_a_rule_to_a_public_download(visit, new_page):
     expect(page.get_by_text("No keyword has 3 votes")).to_be_visible()
     assert_usable(page)
     page.get_by_label("Name").fill("strict")
+    page.get_by_label("Authors").fill("A. Author")
     page.get_by_role("button", name="Create release").click()
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Publish").click()

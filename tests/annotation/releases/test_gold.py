@@ -99,10 +99,16 @@ def test_bad_rows_are_listed_and_a_trial_stores_nothing(db, command, tmp_path):
     assert (report["imported"], report["rejected"][0]["line"]) == (1, 2)
 
 
-def test_only_an_empty_project_takes_the_archives_language(project):
-    records = [KeywordRecord(PostRecord("1"), ["barco"])]
-    assert not store_gold(project, GoldSet(records, "pt")).conflicts
-    assert "is in Spanish" in store_gold(project, GoldSet(records, "es")).conflicts[0].reason
+def test_a_project_without_a_language_takes_the_archives(project):
+    def note(language, *tags):
+        records = [KeywordRecord(PostRecord(tag, language=tag), ["barco"]) for tag in tags]
+        return store_gold(project, GoldSet(records, language)).language_note
+
+    project.language = ""
+    note("pt", "pt", "en")
+    assert project.language == ""
+    assert note("pt", "pt") == "The language is Portuguese."
+    assert "and not Spanish" in note("es", "es")
     assert Project.objects.get().language == "pt"
 
 

@@ -5,8 +5,10 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from annotation.projects.lifecycle import delete_project
 from annotation.releases.freezing import create_release, publish
 from annotation.releases.gold import project_gold
+from annotation.releases.models import Contents
 from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from kwtweet.errors import InputError
@@ -23,7 +25,12 @@ def test_an_admin_previews_creates_and_downloads(admin, posts, client_of, run_jo
     assert "No keyword has 2 votes" in preview
     assert "cannot be hydrated from any network" in preview
 
-    form = {"name": "<b>v1</b>", "min_votes": 2, "description": "<script>*x*"}
+    form = {
+        "name": "<b>v1</b>",
+        "creators": "A. Author",
+        "min_votes": 2,
+        "description": "<script>*x*",
+    }
     waiting = client.post(f"{PAGES}new/", form, format="multipart").url
     assert "Create the release" in client.get(waiting).text
     run_jobs()
@@ -80,6 +87,30 @@ def test_only_a_published_release_is_public(project, admin, posts, client, clien
     assert client.get(urls[0]).status_code == 200
 
 
+@pytest.mark.parametrize("is_erased_later", [False, True])
+def test_a_published_page_outlives_its_project(
+    project, posts, client, run_jobs, monkeypatch, is_erased_later
+):
+    monkeypatch.setattr("annotation.projects.lifecycle.BATCH", 4 if is_erased_later else 100)
+    public, private = create_release(project, "v1"), create_release(project, "v2")
+    publish(public)
+    delete_project(project)
+    for _ in range(2):
+        page = client.get(public.public_path)
+        assert (page.status_code, public.gold_id in page.text) == (410, True)
+        assert ("was withdrawn" in page.text, "Download" in page.text) == (True, False)
+        assert client.get(f"{public.public_path}download/").status_code == 410
+        assert client.get(private.public_path).status_code == 404
+        run_jobs()
+    assert not Contents.objects.exists()
+
+
+def test_the_page_asks_for_the_authors(project, admin, posts, client_of):
+    page = client_of(admin).post(f"{PAGES}new/", {"name": "v1"}, format="multipart")
+    assert "This field is required" in page.text
+    assert not project.jobs.filter(name="release-create").exists()
+
+
 def test_two_releases_are_compared(project, admin, posts, client_of, command, run_jobs):
     old = create_release(project, "old")
     decisions.rule_on_keyword(admin, posts[1], "correct", "fery", "ferry")
@@ -100,6 +131,10 @@ def test_two_releases_are_compared(project, admin, posts, client_of, command, ru
     run_jobs()
     assert client.get(f"{API}{new.pk}/compare/").json()["results"] == changes
     assert "− <bdi>fery" in client.get(f"{PAGES}{new.pk}/compare/", {"release": old.pk}).text
+    from_the_older = client.get(f"{PAGES}{old.pk}/compare/", {"release": new.pk}).text
+    assert "From <bdi>old</bdi> to <bdi>new</bdi>" in from_the_older
+    assert f"/review/{posts[0].pk}/" in from_the_older
+    assert client.get(f"{API}{old.pk}/compare/", {"release": new.pk}).json()["results"] == changes
 
 
 def test_the_commands(project, posts, command, tmp_path, capsys):
@@ -114,7 +149,7 @@ def test_the_commands(project, posts, command, tmp_path, capsys):
     assert "cannot be hydrated" in capsys.readouterr().err
     release("download", "v1", "--output", tmp_path / "b.zip")
     assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.zip").read_bytes()
-    assert "All 14 files match" in command("release", "verify", tmp_path / "a.zip")
+    assert "All 15 files match" in command("release", "verify", tmp_path / "a.zip")
     (tmp_path / "b.zip").write_bytes((tmp_path / "a.zip").read_bytes().replace(b"fery", b"fary"))
     with pytest.raises(InputError, match="does not match"):
         command("release", "verify", tmp_path / "b.zip")

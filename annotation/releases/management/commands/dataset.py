@@ -8,6 +8,7 @@ from annotation.corpus import command_options as file
 from annotation.corpus.commands import ReadingCommand
 from annotation.corpus.readers import read_gold
 from annotation.projects.commands import open_project
+from annotation.projects.log import record
 from annotation.releases.exporting import figures
 from annotation.releases.figures.report import describe
 from annotation.releases.gold import find_release
@@ -35,13 +36,17 @@ class Command(ReadingCommand):
         if gold:
             read = read_gold(gold, options)
             self.note_rejected(read.rejected)
-            report, files = describe([record.post for record in read.records], read.records)
+            report, files = describe(
+                [r.post for r in read.records], read.records, read.language or ""
+            )
         else:
             found = open_project(project)
             report, files = figures(found, find_release(found, release) if release else None)
         if report["is_model_labelled"]:
             self.note("This gold comes from model-labelled answers, in whole or in part.")
         write_folder(output, files | {"figures.json": orjson.dumps(report)})
+        if project:
+            record(found, "figures-written", file=str(output))
         if as_json:
             self.say_json(report)
             return

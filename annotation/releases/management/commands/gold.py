@@ -8,6 +8,7 @@ from annotation.corpus import command_options as file
 from annotation.corpus.commands import TransferCommand
 from annotation.corpus.importing import GOLD_MODE, Mode
 from annotation.projects.commands import ProjectOption, open_project
+from annotation.projects.log import record
 from annotation.releases.exporting import gold_export
 from annotation.releases.gold import find_release
 from annotation.releases.importing import import_gold, remove_gold
@@ -44,7 +45,8 @@ class Command(TransferCommand):
         """Write gold, with the posts' texts, as JSON Lines, CSV or xlsx."""
         found = open_project(project)
         frozen = find_release(found, release) if release else None
-        self.export_to(gold_export(found, frozen), output, kind)
+        self.export_to(export := gold_export(found, frozen), output, kind)
+        record(found, "gold-exported", file=str(output or "-"), count=export.count())
 
     @command()
     def remove(self, project: ProjectOption) -> None:

@@ -1,21 +1,25 @@
-from dataclasses import asdict
+import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from django_typer.management import command
-from typer import Option
+from typer import Option, prompt
 
 from annotation.agreement.wording import counted
 from annotation.corpus.readers import Source
 from annotation.projects.commands import ProjectOption, open_project
+from annotation.projects.log import record
 from annotation.releases import freezing
 from annotation.releases.archive import checksums
 from annotation.releases.archive.contents import Details
 from annotation.releases.comparing import compare
-from annotation.releases.draft import Draft, warnings
+from annotation.releases.draft import Draft
 from annotation.releases.exporting import PRIVATE, private_archive
 from annotation.releases.gold import find_release
+from annotation.releases.leaks import REMEDY, find_leaks
 from annotation.releases.models import Release
+from annotation.releases.notices import warnings
 from annotation.releases.rule import GoldRule
 from kwtweet.commands import JsonOption, KWTweetCommand, takes_options
 from kwtweet.errors import InputError
@@ -47,9 +51,14 @@ class Command(KWTweetCommand):
             return
         if output and (output.is_dir() or not output.parent.is_dir()):
             raise InputError(f"--output must name a file in a folder that exists, not {output}.")
+        if not details.creators and sys.stdin.isatty() and sys.stdout.isatty():
+            question = "Authors for the citation, with semicolons between them"
+            details = replace(details, creators=prompt(question, "", show_default=False, err=True))
         release = freezing.create_release(found, name, rule, **asdict(details))
         if output:
             write_file(output, release.archive())
+        if not release.creators:
+            self.note("Warning: The citation says Anonymous. --creators names the authors.")
         self._summarise(_facts(release), as_json)
 
     @command(name="list")
@@ -77,8 +86,12 @@ class Command(KWTweetCommand):
         """Write a release's archive: the same bytes every time."""
         release = find_release(open_project(project), name)
         write_file(output, private_archive(release) if with_texts else release.archive())
+        action = "release-downloaded" + "-with-texts" * with_texts
+        record(release.project, action, name=release.name, file=str(output))
         if with_texts:
             self.note(PRIVATE)
+        elif leaks := " ".join(map(str, find_leaks(release))):
+            self.note(f"Warning: Do not pass it on. {leaks} {REMEDY}")
 
     @command()
     def compare(
@@ -134,10 +147,12 @@ class Command(KWTweetCommand):
             self.say_json(facts)
             return
         self.say("{name}: {posts:,} posts, {keywords:,} gold keywords.".format(**facts))
+        if "gold_id" in facts:
+            self.say(f"Identifier: {facts['gold_id']}")
         for row in facts["left_out"]:
             self.say("Left out {posts:,}: {reason}.".format(**row))
 
 
 def _facts(release: Release) -> dict[str, Any]:
-    fields = ("name", "created_at", "rule", "data_hash", "sha256", "is_public")
+    fields = ("name", "created_at", "rule", "format", "gold_id", "data_hash", "sha256", "is_public")
     return {name: getattr(release, name) for name in fields} | release.summary

@@ -1,0 +1,53 @@
+"""What an admin should know of a release before they publish it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.agreement.wording import counted
+from annotation.releases.archive.card import withheld_sentence
+
+_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+    posts: list[str] = field(default_factory=list)  # which a page links to review
+
+    def __str__(self) -> str:
+        more = f" and {len(self.posts) - _NAMED:,} more" * (len(self.posts) > _NAMED)
+        return self.text + f" Posts: {', '.join(self.posts[:_NAMED])}{more}." * bool(self.posts)
+
+
+def warnings(summary: dict[str, Any]) -> list[Notice]:
+    """From a summary of either format."""
+    found = []
+    if (whole := summary.get("whole_posts")) and whole["posts"]:
+        text = f"A keyword repeats the whole post in {counted(whole['posts'], 'post')}."
+        found.append(Notice(text, whole["examples"]))
+    if (withheld := summary.get("withheld")) and withheld["posts"]:
+        advice = "To keep one, shorten it in review or in the imported file before you freeze."
+        found.append(Notice(f"{withheld_sentence(withheld)} {advice}", withheld["examples"]))
+    if (unchecked := summary.get("unchecked")) and unchecked["posts"]:
+        text = (
+            f"The imported gold of {counted(unchecked['posts'], 'post')} has a long keyword, and "
+            "no text to compare it with. Hydrate first, and any that repeats its post is withheld."
+        )
+        found.append(Notice(text, unchecked["examples"]))
+    for version in summary.get("guidelines_left_out", []):
+        text = (
+            f"The data card leaves out version {version} of the guidelines. It may quote a post "
+            "that was removed before KWTweet looked for copies. Check the guidelines and save an "
+            "edited version, which the card then quotes."
+        )
+        found.append(Notice(text))
+    if unhydratable := summary["unhydratable"]["posts"]:
+        text = (
+            f"{counted(unhydratable, 'id')} cannot be hydrated from any network, "
+            "so others will not be able to fetch the texts."
+        )
+        found.append(Notice(text))
+    if overridden := summary["overridden"]:
+        text = f"Imported gold is used instead of the answers in {counted(overridden, 'post')}."
+        found.append(Notice(text))
+    return found
