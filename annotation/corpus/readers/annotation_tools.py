@@ -53,7 +53,12 @@ def form_of(header: Sequence[str], chosen: Mapping[str, str]) -> Form | None:
         fields = places(status="assignmentstatus", reason_to_reject="reject")
         return Form("Mechanical Turk", named or controls, fields, _mturk)
     if "answer" in names and not _PRODIGY.isdisjoint(names):
-        boxes = ("spans", "user_input", *(() if "tokens" in names else ("keywords", "keyphrases")))
+        boxes = (
+            "spans",
+            "user_input",
+            "accept",
+            *(() if "tokens" in names else ("keywords", "keyphrases")),
+        )
         controls = [at for at, name in enumerate(names) if name in boxes]
         fields = places(verdict="answer", session="_session_id")
         return Form("Prodigy", named or controls, fields, _prodigy)
@@ -76,6 +81,9 @@ def _mturk(row: Row) -> Row:
 def _prodigy(row: Row) -> Row:
     if str(row["verdict"]).strip().lower() != "accept":
         return DECLINED
+    if isinstance(spans := row["controls"].get("spans"), list):  # each can have its own verdict
+        kept = [span for span in spans if dig(span, "answer") in (None, "accept")]
+        row["controls"]["spans"] = kept
     annotator = row.get("session") if is_blank(row.get("annotator")) else row["annotator"]
     return row | {"annotator": annotator, "counts_in_browser": False}
 

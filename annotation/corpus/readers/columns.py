@@ -193,7 +193,9 @@ def assign(header: Sequence[str], kind: Kind, chosen: Mapping[str, str]) -> dict
 def lacking(header: Sequence[str], kind: Kind) -> str:
     """Why rows under this header cannot be used."""
     needed = kind.needs
-    or_ids = ", or import the ids alone with --column text=" if kind is POSTS else ""
+    has_ids = {"id", "url"} & recognise(header, kind).keys()
+    flags = "--column text=" if has_ids else "--column id=NAME --column text="
+    or_ids = f", or import the ids alone with {flags}" if kind is POSTS else ""
     return (
         f"No {needed} column among: {', '.join(listed(header)) or 'none'}. "
         f"Name it with --column {needed}=NAME{or_ids}."

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from annotation.corpus.readers.columns import POSTS, Kind
-from annotation.corpus.readers.id_lists import id_rows, ids_in
+from annotation.corpus.readers.id_lists import id_rows, ids_in, lists_posts
 from annotation.corpus.readers.ids import looks_like_id
 from annotation.corpus.readers.limits import MAX_ROW_LINES
 from annotation.corpus.readers.options import ReadOptions
@@ -37,7 +37,7 @@ def text_rows(
         sample = [line for line in head.split("\n")[:HEAD_ROWS] if line.strip(" \t,;|")]
         listing = [line for line in sample if ids_in(line)]
         is_table = has_header and (separator != "\0" or all(map(looks_like_id, listing)))
-        if listing and 2 * len(listing) >= len(sample) - has_header and not is_table:
+        if not is_table and lists_posts(sample, has_header):
             layout.format = "list of ids"
             return id_rows(lines, is_one_line=len(listing) == 1)
     if separator or kind is not POSTS:

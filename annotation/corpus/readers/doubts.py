@@ -12,7 +12,6 @@ from annotation.corpus.readers.rows import Layout, shown
 from annotation.corpus.readers.values import is_flag_or_number, is_path
 from kwtweet.errors import InputError
 
-_FEW_POSTS = 3
 _ABSENT = "hardly ever occur in their texts"
 _SAME = "are the same in every row"
 _IN_CODE = "are full of brackets and quotes"
@@ -23,13 +22,15 @@ _WORD = re.compile(r"[^\W_]+")
 
 def check_texts(posts: Sequence[PostRecord], layout: Layout) -> None:
     texts = [post.text for post in posts if post.text]
+    if len(texts) > 2 and "text" not in layout.columns:
+        del texts[0]  # it may be a title
     if not texts or not all(map(_is_no_text, texts)):
         return
     what = f"The texts are all ids, links or paths, such as {shown(texts[0])}."
     if not (column := layout.columns.get("text")):
         raise InputError(
-            f"{what} Save it as a table with a header that names the id, or take each line as a "
-            "post with --plain-text."
+            f"{what} If each line starts with an id, use --no-header --column id=1 --column text= "
+            "and if each is a post, use --plain-text."
         )
 
     def is_prose(name: str) -> bool:
@@ -65,7 +66,8 @@ def check_spans(rows: int, cutting: int, layout: Layout) -> None:
 
 def check_keywords(records: Sequence[AnswerRecord | KeywordRecord], layout: Layout) -> None:
     column = layout.columns["keywords"]
-    fault = _fault(records, layout.kind is PREDICTIONS)
+    is_vague = column.lower() in ("answer", "label", "labels")
+    fault = _fault(records, layout.kind is PREDICTIONS, 2 if is_vague else 3)
     if not fault:
         return
     text = layout.columns.get("text", "")
@@ -91,19 +93,22 @@ def check_keywords(records: Sequence[AnswerRecord | KeywordRecord], layout: Layo
     )
 
 
-def _fault(records: Sequence[AnswerRecord | KeywordRecord], is_predicted: bool) -> str:
-    """A method may predict anything, so only its spelling is doubted."""
+def _fault(records: Sequence[AnswerRecord | KeywordRecord], is_predicted: bool, fewest: int) -> str:
+    """A method may predict anything, so only its spelling is doubted.
+
+    It takes `fewest` posts to show that keywords are absent or constant.
+    """
     given = [record for record in records if record.keywords]
     if 2 * sum(any(_is_code(each, r.post.text) for each in r.keywords) for r in given) > len(given):
         return _IN_CODE
     if is_predicted or (given and all(r.keywords in (["yes"], ["no"]) for r in given)):
         return ""
     with_text = [record for record in given if record.post.text]
-    if len({r.post.text for r in with_text}) >= _FEW_POSTS and 10 * sum(
+    if len({r.post.text for r in with_text}) >= fewest and 10 * sum(
         map(_any_occurs, with_text)
     ) < len(with_text):
         return _ABSENT
-    if len({record.post.text or record.post.id for record in records}) < _FEW_POSTS:
+    if len({record.post.text or record.post.id for record in records}) < fewest:
         return ""
     if all(record.keywords == records[0].keywords for record in records):
         return _SAME

@@ -13,6 +13,7 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from io import BytesIO
 from typing import IO, Any, TypeVar
 
 from annotation.corpus.readers import limits
@@ -49,7 +50,9 @@ def isolated(
     assert child.stdin and child.stdout  # noqa: PT018
     try:
         with source.open() as file:
-            _send(child.stdin, (memory, seconds, function, replace(source, open=open), arguments))
+            _send(
+                child.stdin, (memory, seconds, function, replace(source, open=BytesIO), arguments)
+            )
             for what, value in iter(partial(pickle.load, child.stdout), None):
                 if what == "read":
                     file.seek(value[0])

@@ -27,6 +27,8 @@ _SEPARATORS = [
         r"(?<!\d)[,，،]|[,，،](?!\d{3})|[、､﹐﹑՝፣၊]",
     )
 ]
+_SCORED = re.compile(r"(.+\D)(?:\(\d+\.\d+\)|: ?0\.\d+)\s*")
+_KEYWORD_KEYS = ("keyword", "text", "keyphrase", "phrase", "term", "word")
 _REMARK = re.compile("comment|note|remark|feedback|reason|expla")
 _KEYWORD_BOX = re.compile(r"(?:answer)?(?:keyword|keyphrase|kw|span)s?\d*")
 
@@ -107,7 +109,10 @@ class KeywordColumn:
         if is_blank(cell) and cell.strip() not in str(row.get("text")).split():  # R's NA
             return []
         separator = self.separator or row.get("separator")
-        return cell.split(separator) if separator else self._usual_separator.split(cell)
+        parts = cell.split(separator) if separator else self._usual_separator.split(cell)
+        if _SCORED.fullmatch(parts[0]) and all(scored := list(map(_SCORED.fullmatch, parts))):
+            return [found[1] for found in scored if found]
+        return parts
 
     def _split(self, item: Any) -> list[Any]:
         return item.split(self.separator) if type(item) is str else [item]
@@ -162,6 +167,8 @@ class KeywordColumn:
 
     def _cut(self, spans: list[Span], row: Row) -> list[str]:
         text = row.get("text")
+        if "text" not in row:
+            raise BadRow("It has spans but no text. Name that with --column text=NAME.")
         if not isinstance(text, str) or is_path(text):
             held = f", only {shown(text)}" if text else ""
             raise BadRow(f"It has spans but no text{held}. Export it again with the texts in it.")
@@ -223,8 +230,8 @@ def _typed_together(entry: Any, text: Any) -> list[Any]:
 
 def _keyword(item: Any, text: Any) -> Any:
     match item:
-        case {"keyword": keyword} | {"text": keyword} | {"keyphrase": keyword} | {"word": keyword}:
-            return keyword
+        case dict() if name := next(filter(item.__contains__, _KEYWORD_KEYS), None):
+            return item[name]
         case [str(keyword)] | [str(keyword), int() | float()] | [int() | float(), str(keyword)]:
             return keyword
         case [str(), *_] if all(type(word) is str for word in item):

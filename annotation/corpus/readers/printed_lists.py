@@ -15,7 +15,7 @@ _START = re.compile(
 )
 _QUOTED_ITEM = re.compile(rf"""(?:{_CALL}[\[{{(]\s*)+['"]""")
 _TOKEN = re.compile(
-    rf"""(?P<string>[ub]?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"))
+    rf"""(?P<string>[ub]?(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+") | ‘.*?’(?=[,\s\]}})]) | “[^”]*+”)
     | (?P<between>[\s,;]++ | dtype=['"]?[<>|]?\w+['"]? | (?:None|null|NULL|NA|nan)\b)
     | (?P<number>[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?)
     | (?P<flag>True|False)

@@ -13,6 +13,7 @@ from annotation.corpus.readers.tokens import TAG, tagged_phrases
 
 _TOKEN_COLUMNS = ("token", "tokens", "word", "words", "form")
 _SENTENCE_COLUMN = re.compile(r"(?:sentence|sent|doc|document|tweet|post)(?:id|idx|no|number)?|id")
+_CELL_OF_TAGS = re.compile(r'[,;|\t]"?[BIO](?:-\w+)? [BIO]')
 _QUOTED = re.compile(r'"(.+)"')
 
 
@@ -31,7 +32,7 @@ class TagLines:
         ]
         for separator, tag_at in (*product("\t ,;|", [-1]), *product("\t,;", [1, 0])):
             shape = cls(separator, tag_at, token_at=int(tag_at == 0))
-            rows = (shape._cells(line) for line in lines)
+            rows = (shape._cells(line) for line in lines if not _CELL_OF_TAGS.search(line))
             tagged = [row for row in rows if shape._is_tagged(row) and " " not in "".join(row[-3:])]
             places = {row[tag_at][0].upper() for row in tagged}
             is_regular = separator != " " or len(set(map(len, tagged))) == 1

@@ -17,23 +17,32 @@ def from_token_lists(row: Row) -> Row:
     text = row.get("text")
     if "tags" not in row and type(text) is str and text[:2] not in ("['", '["'):
         return row
-    tokens = _strings(row.get("tokens", text))
     if words := _strings(text):
         row["text"] = " ".join(words)
-    if not tokens or "keyword_parts" in row or "controls" in row:
+    if "keyword_parts" in row or "controls" in row:
         return row
-    try:
-        tags = as_list(row["keywords"] if "keywords" in row else row.get("tags")) or []
-    except BadRow as error:
-        return {"problem": error}
+    tokens, tags = _items(row.get("tokens", text)), _items(row.get("keywords", row.get("tags")))
+    if not _strings(tokens):
+        return row
     is_tagged = all(isinstance(tag, str) and TAG.fullmatch(tag) for tag in tags)
-    if tags and all(type(tag) is int for tag in tags):
+    if len(tags) == len(tokens) and all(type(tag) is int for tag in tags):
         return {"problem": "Its tags are numbers, whose meaning is not given. Write B, I and O."}
     if tags and is_tagged and len(tags) == len(tokens):
         row["keywords"] = tagged_phrases(tokens, tags)
     elif tags and is_tagged and (len(tags) > 1 or "keywords" not in row):
         return {"problem": f"It has {len(tokens)} tokens and {len(tags)} tags."}
+    elif "keywords" not in row:
+        return {
+            "problem": "Its tags are not B, I and O. Name the keywords with --column keywords=NAME."
+        }
     return row
+
+
+def _items(cell: Any) -> list[Any]:
+    with suppress(BadRow):
+        items = as_list(cell)
+        return cell.split() if items is None and isinstance(cell, str) else items or []
+    return []
 
 
 def _strings(cell: Any) -> list[str] | None:

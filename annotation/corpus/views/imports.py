@@ -58,7 +58,11 @@ def preview(request: MemberRequest, project: Project, upload: int) -> HttpRespon
         "what": table.name,
         "form": form,
         "read": read,
-        "reading_fields": fields_of(form, table.reading),
+        "reading_fields": [
+            each
+            for each in fields_of(form, table.reading)
+            if not (each.name == "encoding" and read.offered_encoding)
+        ],
         "mode_fields": fields_of(form, table.mode),
     }
     return render(request, "corpus/preview.html", context)

@@ -108,6 +108,7 @@ def test_prodigy():
         return {"text": TEXT, "_task_hash": 5, "meta": {"id": ID}, "answer": verdict} | fields
 
     spans = [{"start": 23, "end": 32, "token_start": 4, "token_end": 5, "label": "KW"}]
+    spans += [{"start": 0, "end": 4, "answer": "reject"}]
     export = lines(
         saved("accept", _annotator_id=None, _session_id="bob"),
         saved("accept", _annotator_id="ann", spans=spans, tokens=[{"text": "Tram"}]),

@@ -83,6 +83,8 @@ def test_ids_under_a_name_for_texts():
 def test_lines_that_start_with_ids_are_not_posts():
     content = f"{ID} positive\n{OTHER_ID} negative"
     assert len(posts(content, "a.txt", **advised(refusal(posts, content, "a.txt"), -1))) == 2
+    found = posts(content, "a.txt", **advised(refusal(posts, content, "a.txt")))
+    assert [post.id for post in found] == [ID, OTHER_ID]
 
 
 def test_each_field_is_named_with_its_column_and_an_example():

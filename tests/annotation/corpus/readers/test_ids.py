@@ -144,5 +144,16 @@ def test_ids_beside_something_else_are_read_as_the_message_says(line):
     ]
 
 
+def test_ids_under_an_unknown_name():
+    content = f"ref,mood\n{ID},glad"
+    options = advised(refusal(posts, content).replace("id=NAME", "id=ref"), 1)
+    assert posts(content, **options) == [PostRecord(ID, network="x")]
+
+
 def test_a_column_of_numbers_is_not_the_text():
     assert posts(f"score,tweet_id\n0.5,{ID}") == [PostRecord(ID, network="x")]
+
+
+@pytest.mark.parametrize("content", [f"user_id,followers\n{ID},5", f"User IDs\n{ID}\n{OTHER_ID}"])
+def test_accounts_are_not_taken_for_posts(content):
+    assert refusal(posts, content)

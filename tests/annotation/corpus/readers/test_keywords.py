@@ -61,6 +61,8 @@ def test_ways_to_list_keywords(content):
         '[1] "north pier"\n[2] "10,000 fares"',
         '{north pier,"10,000 fares"}',
         "'north pier', '10,000 fares'",
+        "[‘north pier’, ‘10,000 fares’]",
+        "north pier (0.52); 10,000 fares (0.1)",
         *(f"north pier{comma}10,000 fares" for comma in "，、،；؛"),
     ],
 )
@@ -127,6 +129,7 @@ TAGGED_GOLD = [("North pier fares , up", ["North pier", "fares"]), ("Tram", ["Tr
         ", X O\nup X O\n\n# 2\nTram X I-KEY",
         'Sentence #,Word,Tag\n1,North,B\n,pier,I\n,fares,B\n,",",O\n,up,O\n2,Tram,B',
         table(["tag", "token"], *(row[::-1] for row in TAGGED)),
+        table(["text", "labels"], ["North pier fares , up", "B I B O O"], ["Tram", "B"]),
         lines(
             {"tokens": ["North", "pier", "fares", ",", "up"], "tags": list("BIBOO")},
             {"tokens": ["Tram"], "tags": ["B-KP"]},
@@ -137,7 +140,7 @@ TAGGED_GOLD = [("North pier fares , up", ["North pier", "fares"]), ("Tram", ["Tr
             [["Tram"], ["B"]],
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_tagged_tokens(content):
     found = read_gold(source(content, "train.txt"))
