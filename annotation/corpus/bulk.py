@@ -3,6 +3,7 @@
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -45,17 +46,36 @@ def insert_new(
     """
     columns = {field.name: field for field in model._meta.concrete_fields if not field.primary_key}
     rest = [field for name, field in columns.items() if name not in fields]
-    same = tuple(
+    same = [
         field.get_db_prep_save(shared.get(field.name, field.get_default()), connection)
         for field in rest
-    )
+    ]
+    bound = tuple(value for value in same if not _literal(value))
+    values = ["%s"] * len(fields) + [_literal(value) or "%s" for value in same]
     quote = connection.ops.quote_name
     names = [quote(field.column) for field in (*(columns[name] for name in fields), *rest)]
     return run_for_each(
         f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) "
-        f"VALUES ({', '.join(['%s'] * len(names))}) ON CONFLICT DO NOTHING",
-        [row + same for row in rows],
+        f"VALUES ({', '.join(values)}) ON CONFLICT DO NOTHING",
+        [row + bound for row in rows] if bound else rows,
     )
+
+
+def stored_dates(dates: Iterable[datetime | None]) -> list[Any]:
+    """As database values. Django's adapter takes as long as inserting the row."""
+    adapt = connection.ops.adapt_datetimefield_value
+    if connection.vendor != "sqlite":
+        return list(map(adapt, dates))
+    return [
+        date and (date.isoformat(" ")[:-6] if date.tzinfo is UTC else adapt(date)) for date in dates
+    ]
+
+
+def _literal(value: Any) -> str:
+    """SQL for a blank or a number, which then need not be bound for each row."""
+    if type(value) is int:
+        return str(value)
+    return "NULL" if value is None else "''" if type(value) is str and not value else ""
 
 
 def run_for_each(sql: str, rows: Sequence[Sequence[Any]]) -> int:

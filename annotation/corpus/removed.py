@@ -10,11 +10,11 @@ from typing import Any
 from django.db.models import Max
 
 from annotation.corpus.models import Post, Removal
-from annotation.corpus.quoting import LONG, without_copies, words
+from annotation.corpus.quoting import LONG, is_clipped, without_copies, words
 from annotation.projects.models import Project
 
 _REPOST = re.compile(r"RT @(\w+):\s*")
-_OPENING = 12  # words: a repost that X has clipped still has these
+_START = 12  # words: a repost that X has clipped still has these
 
 
 class RemovedTexts:
@@ -24,12 +24,15 @@ class RemovedTexts:
         rows = list(Removal.objects.filter(project=project.pk).values_list("authors", "openings"))
         self.project = project
         self.authors = {author for authors, _ in rows for author in authors}
-        self.openings = {each for _, openings in rows for each in openings}
+        self.digests = {each for _, digests in rows for each in digests}
 
     def holds(self, post: Any) -> bool:
         author, text = original_of(post)
-        is_theirs = author in self.authors or (post.is_repost and "" in self.authors)
-        return is_theirs and opening(text) in self.openings
+        if not (author in self.authors or (post.is_repost and "" in self.authors)):
+            return False
+        # Only a clipped text goes by its start, which many posts from one template share.
+        wanted = ["start"] if is_clipped(text) else ["whole", "clipped"]
+        return not self.digests.isdisjoint(_digests(text, wanted))
 
     def cleaned(self, records: list[Any]) -> list[Any]:
         """Answers or gold, with a stand-in for each keyword that repeats a removed text."""
@@ -55,11 +58,17 @@ def original_of(post: Any) -> tuple[str, str]:
     return (post.original_author if post.is_repost else post.author).lower(), post.text
 
 
-def opening(text: str) -> str:
-    """A hash of the first words. Empty for a text so short that anyone might write it again."""
-    if len(written := words(text)) < LONG:
-        return ""
-    return hashlib.sha256(" ".join(written[:_OPENING]).encode()).hexdigest()[:12]
+def digests_of(text: str) -> list[str]:
+    """What is kept of a removed text."""
+    return _digests(text, ["start", "clipped" if is_clipped(text) else "whole"])
+
+
+def _digests(text: str, kinds: list[str]) -> list[str]:
+    """None for a text so short that anyone might write it again."""
+    written = words(text)
+    parts = [[kind, *written[: None if kind == "whole" else _START]] for kind in kinds]
+    hashes = [hashlib.sha256(" ".join(part).encode()).hexdigest()[:12] for part in parts]
+    return hashes if len(written) >= LONG else []
 
 
 def last_unchecked_removal(project: Project) -> datetime | None:

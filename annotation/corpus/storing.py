@@ -6,11 +6,11 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db import connection
-from django.db.models import Max
+from django.db.models import Max, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
-from annotation.corpus.bulk import insert_new, run_for_each
+from annotation.corpus.bulk import insert_new, run_for_each, stored_dates
 from annotation.corpus.fingerprints import fingerprint
 from annotation.corpus.models import Import, Post
 from annotation.corpus.readers.records import PostRecord, Rejected
@@ -49,19 +49,24 @@ class Stored:
 
 
 class Known(NamedTuple):
-    text: int  # its hash, which is 0 for no text
+    text: str
     details: Details = ()
     is_removed: bool = False
     pk: int = 0  # 0 until it is stored
 
     @classmethod
     def of(cls, post: PostRecord) -> "Known":
-        return cls(_hash(post.text), _details(post))
+        return cls(post.text, _details(post))
 
     def differs_from(self, text: str) -> bool:
-        """From the text that is here or, if none is, from the one that a release was made from."""
+        """From the text that is here or, if none is, from the one that a release was made from.
+
+        Other kinds of white space make no difference.
+        """
+        if isinstance(self.text, int):  # from callers that do not use `of` yet
+            return bool(self.text and text) and self.text != hash(text)
         if self.text or not text:
-            return bool(text) and self.text != hash(text) and self.text != _hash(text)
+            return bool(text) and self.text != text and self.text.split() != text.split()
         expected = self.details and self.details[_FINGERPRINT]
         return bool(expected) and expected != fingerprint(text)
 
@@ -93,15 +98,18 @@ class PostStore:
     _seen: set[str] = field(default_factory=set)  # a post's first row stands
 
     def known(self, ids: Sequence[str]) -> dict[str, Known]:
-        posts = Post.objects.filter(project=self.project.pk, external_id__in=ids)
-        rows = posts.values_list("external_id", "text", "text_removed_at", "pk", *_DETAILS)
-        known = {row[0]: Known(_hash(row[1]), row[4:], bool(row[2]), row[3]) for row in rows}
+        known = {
+            row[0]: Known(row[1], row[4:], bool(row[2]), row[3])
+            for row in _with_ids(self.project, ids).values_list(
+                "external_id", "text", "text_removed_at", "pk", *_DETAILS
+            )
+        }
         return known | {each: self._pretended[each] for each in self._pretended.keys() & ids}
 
     def add(self, records: Sequence[PostRecord]) -> None:
         ids, batch = [record.id for record in records], _Batch()
         known = self.known(ids)
-        if self._removed.openings:
+        if self._removed.digests:
             records = [self._unless_removed(each, known, batch) for each in records]
         if known or self.dry_run or len(set(ids)) < len(ids):
             for record in records:
@@ -128,7 +136,10 @@ class PostStore:
     ) -> PostRecord:
         if (record.id in known and known[record.id].text) or not self._removed.holds(record):
             return record
-        batch.removed.append(record.id)
+        if not (record.id in known and known[record.id].is_removed):
+            reason = f"Post {record.id} repeats a text that was removed, so it is kept without it."
+            self.stored.conflicts.append(Rejected(record.file, record.line, reason))
+            batch.removed.append(record.id)
         return replace(record, text="")
 
     def _sort(self, record: PostRecord, known: dict[str, Known], batch: _Batch) -> None:
@@ -138,7 +149,7 @@ class PostStore:
             return
         if self._takes_text(before, record):
             batch.texts.append(record)
-            known[record.id] = before = before._replace(text=_hash(record.text))
+            known[record.id] = before = before._replace(text=record.text)
         else:
             self.stored.duplicates += 1
             if before.differs_from(record.text):
@@ -173,17 +184,17 @@ class PostStore:
         return False
 
     def _write(self, batch: _Batch) -> None:
-        project, status, no_text = self.project.pk, str(self.status), str(Post.Status.NO_TEXT)
-        fields = ("external_id", "text", "is_repost", "status", *_DETAILS)
-        rows = [
-            (post.id, post.text, post.is_repost, status if post.text else no_text, *_prepared(each))
-            for post, each in zip(batch.new, map(_details, batch.new), strict=True)
-        ]
+        project, status = self.project.pk, str(self.status)
+        columns = _columns(batch.new, status)
+        rows = list(zip(*columns.values(), strict=True))
         texts = [(post.text, post.is_repost, status, project, post.id) for post in batch.texts]
-        details = [(*_prepared(new), project, post_id) for post_id, new in batch.details.items()]
+        details = [
+            (*new[:_DATE], *stored_dates([new[_DATE]]), *new[_DATE + 1 :], project, post_id)
+            for post_id, new in batch.details.items()
+        ]
         with locked(self.project):
             after = _last_key() if self.source else 0
-            inserted = insert_new(Post, fields, rows, project=project)
+            inserted = insert_new(Post, list(columns), rows, project=project)
             run_for_each(_SET_TEXT, texts)
             run_for_each(_SET_DETAILS, details)
             blocked = self.project.posts.filter(external_id__in=batch.removed, text="")
@@ -225,25 +236,34 @@ def post_keys(project: Project, ids: Iterable[str]) -> dict[str, int]:
     """The primary key of each of these posts that the project has."""
     keys: dict[str, int] = {}
     for batch in batches(ids):
-        posts = Post.objects.filter(project=project.pk, external_id__in=batch)
-        keys.update(posts.values_list("external_id", "pk"))
+        keys.update(_with_ids(project, batch).values_list("external_id", "pk"))
     return keys
 
 
-def _hash(text: str) -> int:
-    """Texts that differ only in their kinds of white space are the same."""
-    return hash(" ".join(text.split()))
+def _with_ids(project: Project, ids: Sequence[str]) -> QuerySet[Post]:
+    """`__in` would prepare each id on its own, at more cost than the query's."""
+    listed = RawSQL(", ".join(["%s"] * len(ids)) or "NULL", ids)
+    return Post.objects.filter(project=project.pk, external_id__in=listed)
 
 
 def _first_given(value: Any, other: Any) -> Any:
     return other if value is None or value == "" else value
 
 
-def _prepared(details: Details) -> Details:
-    if not details[_DATE]:
-        return details
-    date = connection.ops.adapt_datetimefield_value(details[_DATE])
-    return (*details[:_DATE], date, *details[_DATE + 1 :])
+def _columns(posts: list[PostRecord], status: str) -> dict[str, list[Any]]:
+    """Database values, less the details that no post has."""
+    no_text = str(Post.Status.NO_TEXT)
+    columns = {
+        name: list(map(attrgetter(name), posts)) for name in ("text", "is_repost", *_DETAILS)
+    }
+    columns["created_at"] = stored_dates(columns["created_at"])
+    for name, blank in zip(_DETAILS, _details(PostRecord("")), strict=True):
+        if columns[name].count(blank) == len(posts):
+            del columns[name]
+    return columns | {
+        "external_id": [post.id for post in posts],
+        "status": [status if post.text else no_text for post in posts],
+    }
 
 
 def _last_key() -> int:

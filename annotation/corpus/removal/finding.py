@@ -18,6 +18,7 @@ from kwtweet.batching import batches
 from kwtweet.errors import InputError
 
 _UNMISTAKABLE = 8  # words in a row, which another post does not hold by chance
+_CLIPPED_AT = 135  # characters: X cut reposts at about 140, not always with a mark
 
 
 class _Row(NamedTuple):
@@ -91,16 +92,17 @@ def _with_copies(plan: Plan, is_requested: bool) -> Plan:
 
 def _search(plan: Plan, is_requested: bool) -> None:
     ids = {each.id for each in plan.originals} - {""}
-    authors = defaultdict(set)
+    authors, texts = defaultdict(set), defaultdict(set)
     for each in plan.originals:
         authors[each.text].add(each.author)
+        texts[each.author].add(each.text)
     quotations = Quotations(authors)
     for row in _read(plan.project.posts.exclude(text="").order_by("pk")):
         if row.pk in plan.ids:
             continue
         near = quotations.held_by(row.text, excerpts=True)
         copied = [text for text in near if _is_copy(row, text, authors[text], is_requested)]
-        if copied or row.external_id in ids or row.repost_of in ids or _is_short_copy(row, authors):
+        if copied or row.external_id in ids or row.repost_of in ids or _is_repost_of(row, texts):
             original = row.original
             is_whole = any(is_clipped(text) and original.author in authors[text] for text in copied)
             _add(plan, row, original if is_whole or original.id in ids else None)
@@ -109,12 +111,14 @@ def _search(plan: Plan, is_requested: bool) -> None:
             plan.similar.append(row.external_id)
 
 
-def _is_short_copy(row: _Row, authors: dict[str, set[str]]) -> bool:
-    """A repost of a few words, or of only a link, is known by its author and its exact text."""
+def _is_repost_of(row: _Row, texts: dict[str, set[str]]) -> bool:
+    """By author and exact text, which also tells one that has few words, or was cut anywhere."""
     if not row.is_repost:
         return False
     author, text = original_of(row)
-    return not {author, ""}.isdisjoint(authors.get(text, ()))
+    theirs = [*texts.get(author, ()), *texts.get("", ())]
+    start = text.rstrip("….") if len(row.text) >= _CLIPPED_AT else ""
+    return text in theirs or bool(start and any(each.startswith(start) for each in theirs))
 
 
 def _is_copy(row: _Row, text: str, authors: set[str], is_requested: bool) -> bool:

@@ -19,7 +19,7 @@ from annotation.corpus.removal.copies import (
     on_removal,
 )
 from annotation.corpus.removal.finding import find_texts
-from annotation.corpus.removed import opening
+from annotation.corpus.removed import digests_of
 from annotation.projects.locking import locked
 from annotation.projects.log import record
 from annotation.projects.models import Project
@@ -70,7 +70,9 @@ def remove(plan: Plan) -> RemovalReport:
         removal = project.removals.create(
             report=report.as_json(),
             authors=sorted({each.author for each in plan.originals}),
-            openings=sorted({opening(each.text) for each in plan.originals} - {""}),
+            openings=sorted(
+                {digest for each in plan.originals for digest in digests_of(each.text)}
+            ),
         )
         record(project, "corpus:remove", count=len(report.removed), ids=report.removed)
     for batch in throttled(batches(plan.ids)):

@@ -108,6 +108,26 @@ def test_an_author_and_a_post_that_are_known_only_through_reposts(project, remov
     assert remove("--author", "di_1")["removed"] == ["4"]
 
 
+def test_a_repost_that_was_cut_before_its_words_began(project, remove):
+    text = " ".join(f"@member_{number:05}" for number in range(12)) + f" {POST}"
+    repost = PostRecord("2", f"RT @ann: {text}"[:140], "bob", is_repost=True)
+    store_posts(project, [PostRecord("1", text, "ann"), repost])
+    assert remove("1")["copies"] == ["2"]
+
+
+def test_a_later_post_that_only_starts_the_same_is_stored(project, remove):
+    start = f"{POST} at the north pier on"
+    store_posts(project, [PostRecord("1", f"{start} Monday", "ann")])
+    remove("1")
+    later = [
+        PostRecord("2", f"{start} Friday", "ann"),
+        PostRecord("3", f"RT @ann: {start[:-5]}…", "bob", is_repost=True),
+    ]
+    (conflict,) = store_posts(project, later).conflicts
+    assert conflict.reason.startswith("Post 3 repeats a text that was removed")
+    assert project.posts.exclude(text="").get().external_id == "2"
+
+
 def test_each_author_of_a_real_search_can_be_removed(project, remove, research_data):
     posts = list(read_posts(research_data / "formats/twarc2-pages/brexit.jsonl"))
     store_posts(project, posts)
@@ -119,6 +139,20 @@ def test_each_author_of_a_real_search_can_be_removed(project, remove, research_d
     reposted = {post.text[4:].partition(":")[0] for post in reposts}
     others = [post for post in posts if not post.is_repost and post.author not in reposted]
     assert all(post.text in left for post in others)
+
+
+def test_a_later_repost_or_answer_does_not_bring_it_back(thread, remove, project, command, write):
+    remove("original")
+    rows = [
+        {"id": "late", "text": f"RT @ann: {POST} #strike", "keywords": [POST, "wages"]},
+        {"id": "original", "keywords": [POST, "wages"]},
+    ]
+    file = write("answers.jsonl", "\n".join(map(json.dumps, rows)))
+    command("posts", "import", file, "--project", "harbour")
+    command("annotations", "import", file, "--project", "harbour", "--annotator", "a")
+    assert project.posts.get(external_id="late").text_removed_at
+    for keywords in project.members.get(name="a").answers.values_list("keywords", flat=True):
+        assert (is_erased(keywords[0]), keywords[1]) == (True, "wages")
 
 
 def test_a_long_name_is_kept_unless_the_text_is_no_longer_there_to_compare(project, remove):
