@@ -34,7 +34,7 @@ def test_posts_come_in_and_go_out(site, new_page, server, write):
     page.get_by_label("File").set_input_files(write("may.csv", table))
     press("Preview", then="No text column")
     page.get_by_label("Text", exact=True).select_option("words")
-    expect(page.get_by_text("Café opens")).to_be_visible()
+    expect(page.get_by_role("listitem").get_by_text("Café opens")).to_be_visible()
     press("Import posts", then="Imported 1 post.")
     expect(page.get_by_text("has lost digits")).to_be_visible()
 
@@ -58,3 +58,8 @@ def test_posts_come_in_and_go_out(site, new_page, server, write):
     expect(page.get_by_role("heading", name="Remove 1 text?")).to_be_visible()
     assert_usable(page)
     press("Remove for good", then="Removed the text of 1 post.")
+
+    open_tab("Imports")
+    page.get_by_role("link", name="Take back").last.click()
+    assert_usable(page)
+    press("Take it back", then="Deleted 1 post. Kept 2 also in another import or collection.")

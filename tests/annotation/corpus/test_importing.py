@@ -1,4 +1,5 @@
 import json
+from unittest.mock import ANY
 
 import openpyxl
 import pytest
@@ -64,7 +65,7 @@ def test_a_dry_run_reports_what_a_real_one_does(run, write, kind):
     trial = run(kind, path, "--dry-run", into="New")
     assert (Project.objects.count(), Post.objects.count(), Member.objects.count()) == (1, 0, 0)
     assert (trial["imported"], trial["duplicates"]) == (2500, 100)
-    assert run(kind, path, into="New") == trial | {"is_stored": True}
+    assert run(kind, path, into="New") == trial | {"is_stored": True, "number": ANY}
 
 
 def test_a_failed_import_leaves_nothing(run, write):
@@ -87,11 +88,11 @@ def test_imported_answers_all_count(run, write, project):
     rows = [
         {"id": "1", "text": "a", "annotator": name, "keywords": list("abcdefg")} for name in "wxyz"
     ]
-    assert run("annotations", write("a.jsonl", lines(*rows)), "--model")["imported"] == 4
+    assert run("annotations", write("a.jsonl", lines(*rows)))["imported"] == 4
     assert project.posts.get().answer_count == Answer.objects.counted(project).count() == 4
     assert set(
         Answer.objects.values_list("guidelines_version", "is_imported", "member__is_model")
-    ) == {(2, True, True)}
+    ) == {(2, True, False)}
     assert Answer.objects.first().keywords == list("abcdefg")
 
 

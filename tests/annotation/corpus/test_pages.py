@@ -48,7 +48,7 @@ def test_answers_are_uploaded_and_exported(client, run_jobs):
     assert "Annotator&#x27;s name" in client.get(preview).text
     send(client, preview, annotator="gpt", is_model="on", **{"import": ""})
     run_jobs()
-    answer = json.loads(client.get(f"{PAGES}export/answers/").getvalue())
+    answer = json.loads(client.get(f"{PAGES}export/answers/?everything=on").getvalue())
     assert (answer["annotator"], answer["keywords"], answer["is_model"]) == (
         "gpt",
         ["a", "b"],

@@ -16,6 +16,7 @@ from annotation.corpus.importing import POSTS_MODE, Mode, import_posts
 from annotation.corpus.search import FILTERS
 from annotation.projects.catalogue import find_or_create_project
 from annotation.projects.commands import ProjectOption, open_project
+from annotation.projects.log import record
 from annotation.projects.models import Project
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError, KWTweetError
@@ -56,7 +57,9 @@ class Command(TransferCommand):
         kind: file.FormatOption = None,
     ) -> None:
         """Write the project's posts as JSON Lines, CSV or xlsx."""
-        self.export_to(posts_export(open_project(project).posts.all()), output, kind)
+        table = posts_export((found := open_project(project)).posts.all())
+        self.export_to(table, output, kind)
+        record(found, "corpus:export", file=output.name if output else "-", count=table.count())
 
     @command()
     def collect(
