@@ -24,7 +24,7 @@ def load_demo(steps: Iterable[Callable[[Project], None]] = demo_steps) -> Projec
     """Add the project unless it is there already."""
     if project := project_named(NAME):
         return project
-    project = create_project(NAME)
+    project = create_project(NAME, counts_models=True)
     lines = files("annotation.demo").joinpath("posts.jsonl").read_bytes().splitlines()
     rows = [orjson.loads(line) for line in lines]
     posts = Post.objects.bulk_create(

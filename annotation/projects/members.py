@@ -26,8 +26,8 @@ def add_member(project: Project, user: User, role: str) -> Member:
         member = project.members.filter(user=user).first()
         if member is None:
             # An address is not verified, so it cannot claim the answers imported under it.
-            taken = project.members.filter(name=user.email).exists()
-            name = f"{user.email} ({user.pk})" if taken else user.email
+            taken = project.members.filter(name=str(user)).exists()
+            name = f"{user} ({user.pk})" if taken else str(user)
             member = Member(project=project, user=user, name=name)
         set_role(member, role)
     return member
@@ -51,6 +51,8 @@ def set_role(member: Member, role: str, group: int | None = None) -> None:
     """An empty role takes away access and keeps the answers."""
     if role and role not in Role.values:
         raise InputError(unknown("role", role, Role.values))
+    if role in (Role.RESEARCHER, Role.ADMIN) and member.user and not member.user.email:
+        raise Conflict(f"{member} must first add an email address and a password, under Account.")
     project = member.project
     with locked(project):
         if role != Role.ADMIN:
@@ -77,7 +79,7 @@ def issue_reset(issuer: User, member: Member) -> str:
     elsewhere = user.memberships.exclude(project__in=administered)
     if not issuer.is_site_admin and (user.is_site_admin or elsewhere.exists()):
         raise Forbidden(
-            f"{user.email} also belongs to a project that you do not run. "
+            f"{user} also belongs to a project that you do not run. "
             "Ask the site's admin for the link."
         )
     return reset_path(user)

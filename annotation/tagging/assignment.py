@@ -5,20 +5,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Window
+from django.db.models.functions import Coalesce, RowNumber
 from django.utils import timezone
 
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import NO_GROUP, Member, Project, Role
+from annotation.tagging.counting import is_counted
 from annotation.tagging.models import Answer, Lease, Skip
 
 LEASED_AHEAD = 8
 REFILL_AT = 3
 IDLE = timedelta(minutes=10)  # may be taken over, when nothing else is free
 ABANDONED = timedelta(days=1)  # goes back to the pool
-STOPPED = timedelta(days=3)  # others may do this person's share of their group
+STOPPED = timedelta(days=3)  # no longer counted among the people at work
+RESERVED_SHARE = 4  # together, reserves for offline work hold at most one in so many open posts
+CHECK_GAP = 5  # posts between two checks, for someone who is owed several
 
 
 @dataclass
@@ -27,34 +30,48 @@ class Batch:
     waiting: int = 0  # posts that others hold
     could_return: bool = False  # whether one of those might still come to this member
     is_paused: bool = False
+    has_more: bool = False  # the member holds more than these
 
 
-def resume(member: Member) -> Batch:
-    """The member's posts at the start of a sitting."""
+def resume(member: Member, ahead: int = 0) -> Batch:
+    """The member's posts when they start. `ahead` asks for a reserve of posts, for offline work."""
     with locked(member.project):
         _leases(member.project).filter(renewed_at__lt=timezone.now() - ABANDONED).delete()
-        return top_up(member)
+        if not ahead:
+            return top_up(member)
+        wanted = _reserve_size(member.project, ahead)
+        return _lease(member, wanted, refill_at=wanted - 1, shown=None)
 
 
 def top_up(member: Member) -> Batch:
-    """The posts that the member holds, with more leased if they run low. Needs `locked`."""
-    if member.project.is_paused or member.is_excluded:
+    """The member's next posts, with more leased if they run low. Needs `locked`."""
+    return _lease(member, LEASED_AHEAD, REFILL_AT, shown=LEASED_AHEAD + 1)
+
+
+def _lease(member: Member, wanted: int, refill_at: int, shown: int | None) -> Batch:
+    if member.project.is_paused or not is_counted(member):
         return Batch(is_paused=True)
-    now = timezone.now()
-    leases = Lease.objects.filter(member=member)
-    held = list(leases.order_by("pk").values_list("post__external_id", "post__text", "renewed_at"))
+    leases, now = Lease.objects.filter(member=member).order_by("pk"), timezone.now()
+    allowed = max(member.quota - member.answers.count(), 0) if member.quota else None
+    if allowed is not None:
+        leases.filter(pk__in=list(leases.values_list("pk", flat=True)[allowed:])).delete()
+        if not allowed:
+            return Batch()
+    rows = leases.values_list("post__external_id", "post__text", "renewed_at")
+    held = list(rows[: shown and shown + 1])
     if any(renewed_at < now - IDLE / 4 for *_, renewed_at in held):
         leases.update(renewed_at=now)
     posts = [(external_id, text) for external_id, text, _ in held]
-    if len(posts) <= REFILL_AT:
-        fresh = _free_posts(member, LEASED_AHEAD - len(posts))
+    if len(posts) <= refill_at:
+        fresh = _free_posts(member, wanted - len(posts))
         if not fresh and not posts:
-            fresh = _take_over_idle(member)
-        fresh = [*_check_due(member), *fresh] if fresh else []
+            fresh = _take_over(member)
+        fresh = _with_checks(member, fresh, len(posts))[: allowed and allowed - len(posts)]
         Lease.objects.bulk_create(Lease(post=post, member=member) for post in fresh)
         posts += [(post.external_id, post.text) for post in fresh]
     if posts:
-        return Batch([{"id": external_id, "text": text} for external_id, text in posts])
+        first = [{"id": external_id, "text": text} for external_id, text in posts[:shown]]
+        return Batch(first, has_more=len(posts) > len(first))
     others = _leases(member.project).filter(post__status=Post.Status.POOL)
     return Batch(
         waiting=others.values("post").distinct().count(),
@@ -62,10 +79,27 @@ def top_up(member: Member) -> Batch:
     )
 
 
+def _reserve_size(project: Project, ahead: int) -> int:
+    shares = RESERVED_SHARE * max(annotators(project).count(), 1)
+    spare = unfinished(project)[: ahead * shares].count() // shares
+    return min(ahead, LEASED_AHEAD + spare)
+
+
+def annotators(project: Project) -> QuerySet[Member]:
+    return project.members.filter(role=Role.ANNOTATOR, is_excluded=False)
+
+
+def unfinished(project: Project) -> QuerySet[Post]:
+    return project.posts.filter(_is_unfinished(project))
+
+
 def could_be_given(member: Member) -> Q:
     """The posts that still need an answer which this member could give."""
-    unfinished = Q(status=Post.Status.POOL, answer_count__lt=member.project.answers_per_post)
-    return unfinished & _unseen_by(member)
+    return _is_unfinished(member.project) & _unseen_by(member)
+
+
+def _is_unfinished(project: Project) -> Q:
+    return Q(status=Post.Status.POOL, answer_count__lt=project.answers_per_post)
 
 
 def _unseen_by(member: Member, post: str = "pk") -> Q:
@@ -95,7 +129,7 @@ def _free_posts(member: Member, wanted: int) -> list[Post]:
 
 
 def _sources(member: Member) -> Iterator[Q]:
-    """Where a member's posts come from: their own group, then work that would be left undone."""
+    """Where a member's posts come from: their own group, then the others, neediest first."""
     yield Q(group=member.group)
     project = member.project
     if not project.groups:
@@ -104,12 +138,19 @@ def _sources(member: Member) -> Iterator[Q]:
         yield Q(group=NO_GROUP)
     skips = Skip.objects.filter(member__project=project).exclude(reason=Skip.Reason.REVIEWED)
     yield Q(pk__in=skips.values("post"))
-    for group in short_handed_groups(project):
-        yield Q(group=group)
+    for group in _staff_by_group(project):
+        if group != member.group:
+            yield Q(group=group)
 
 
 def short_handed_groups(project: Project) -> list[int]:
-    """The groups with too few people at work to give every post its answers."""
+    """The unfinished groups with too few people at work to give every post its answers."""
+    staff = _staff_by_group(project) if project.groups else {}
+    return [group for group, people in staff.items() if people < project.answers_per_post]
+
+
+def _staff_by_group(project: Project) -> dict[int, int]:
+    """How many people are at work in each unfinished group, the fewest first."""
     since = timezone.now() - STOPPED
     recent = Answer.objects.filter(member=OuterRef("pk"), created_at__gte=since)
     at_work = project.members.filter(
@@ -118,29 +159,44 @@ def short_handed_groups(project: Project) -> list[int]:
         is_excluded=False,
     )
     sizes = Counter(at_work.values_list("group", flat=True))
-    return [n for n in range(1, project.groups + 1) if sizes[n] < project.answers_per_post]
+    groups = unfinished(project).exclude(group=NO_GROUP).values_list("group", flat=True).distinct()
+    return {group: sizes[group] for group in sorted(sorted(groups), key=sizes.__getitem__)}
 
 
 def _takeable(member: Member) -> QuerySet[Lease]:
     return _leases(member.project).filter(_unseen_by(member, "post"), post__status=Post.Status.POOL)
 
 
-def _take_over_idle(member: Member) -> list[Post]:
-    idle = _takeable(member).filter(renewed_at__lt=timezone.now() - IDLE).select_related("post")
-    stalest_by_post = {lease.post: lease.pk for lease in idle.order_by("-renewed_at")}
-    posts = sorted(stalest_by_post, key=lambda post: (-post.answer_count, post.pk))[:REFILL_AT]
-    Lease.objects.filter(pk__in=[stalest_by_post[post] for post in posts]).delete()
-    return posts
+def _take_over(member: Member) -> list[Post]:
+    """Leases that are idle, or else the last ones of somebody's reserve."""
+    takeable = _takeable(member).select_related("post")
+    leases = takeable.filter(renewed_at__lt=timezone.now() - IDLE).order_by("-renewed_at")
+    by_post = {lease.post: lease.pk for lease in leases}  # the stalest lease of each
+    posts = sorted(by_post, key=lambda post: (-post.answer_count, post.pk))
+    if not posts:
+        places = _leases(member.project).alias(place=Window(RowNumber(), "member", "pk"))
+        reserved = places.filter(place__gt=LEASED_AHEAD).values("pk")
+        leases = takeable.filter(pk__in=reserved).order_by("-pk")[:REFILL_AT]
+        by_post = {lease.post: lease.pk for lease in leases}
+        posts = list(by_post)
+    Lease.objects.filter(pk__in=[by_post[post] for post in posts[:REFILL_AT]]).delete()
+    return posts[:REFILL_AT]
 
 
-def _check_due(member: Member) -> list[Post]:
-    """One check post, if the member has had too few for the work they have done."""
+def _with_checks(member: Member, fresh: list[Post], held: int) -> list[Post]:
+    """The posts, with a check post wherever the member's work will have earned one."""
     every = member.project.check_every
-    if not every:
-        return []
+    if not (every and fresh):
+        return fresh
     checks = member.project.posts.filter(status=Post.Status.CHECK)
-    held = Exists(Lease.objects.filter(post=OuterRef("pk"), member=member))
-    unseen = list(checks.filter(_unseen_by(member), ~held).order_by("pk"))
+    is_held = Exists(Lease.objects.filter(post=OuterRef("pk"), member=member))
+    unseen = list(checks.filter(_unseen_by(member), ~is_held).order_by("-pk"))
     had = checks.count() - len(unseen)
-    done = member.answers.exclude(kind=Answer.Kind.CHECK).count()
-    return unseen[:1] if done // every > had else []
+    done = member.answers.count() + held - had
+    posts, earliest = [], 0
+    for position, post in enumerate(fresh):
+        if unseen and position >= earliest and (done + position) // every > had:
+            posts.append(unseen.pop())
+            had, earliest = had + 1, position + CHECK_GAP
+        posts.append(post)
+    return posts

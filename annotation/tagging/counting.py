@@ -7,8 +7,13 @@ from django.db.models.functions import Coalesce
 
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
-from annotation.projects.models import Project
+from annotation.projects.models import Member, Project
 from annotation.tagging.models import Answer, Lease
+
+
+def is_counted(member: Member) -> bool:
+    """Whether an answer of theirs can count. `Answer.objects.counted` has the whole rule."""
+    return not member.is_excluded and (member.project.counts_models or not member.is_model)
 
 
 def recount(project: Project, posts: QuerySet[Post]) -> None:
@@ -43,13 +48,8 @@ def drop_excess(project: Project, leases: QuerySet[Lease]) -> None:
 
 def count_surplus_again(project: Project) -> None:
     """After places have opened: surplus answers that could have counted fill them."""
-    surplus = Answer.objects.filter(
-        member__project=project,
-        kind=Answer.Kind.SURPLUS,
-        member__is_excluded=False,
-        post__status=Post.Status.POOL,
-        post__answer_count__lt=project.answers_per_post,
-        guidelines_version__gte=project.first_counted_version,
+    surplus = _usable_surplus(project).filter(
+        post__status=Post.Status.POOL, post__answer_count__lt=project.answers_per_post
     )
     with locked(project):
         for answer in surplus.order_by("pk"):
@@ -59,3 +59,71 @@ def count_surplus_again(project: Project) -> None:
             ):
                 Answer.objects.filter(pk=answer.pk).update(kind=Answer.Kind.REGULAR)
         drop_needless_leases(project)
+
+
+def recount_all(project: Project) -> None:
+    """After a change to the settings that say which answers count."""
+    answered = Answer.objects.filter(member__project=project).values("post")
+    with locked(project):
+        recount(project, Post.objects.filter(pk__in=answered))
+        count_surplus_again(project)
+
+
+def posts_reopened_by_excluding(member: Member) -> int:
+    """The finished posts that would lack an answer, and have no surplus one to take its place."""
+    project = member.project
+    spare = _usable_surplus(project).filter(post=OuterRef("post")).exclude(member=member)
+    return (
+        Answer.objects.counting(project)
+        .filter(
+            ~Exists(spare),
+            member=member,
+            post__status=Post.Status.POOL,
+            post__answer_count=project.answers_per_post,
+        )
+        .count()
+    )
+
+
+def count_without(member: Member) -> int:
+    """Call once the member is excluded. Returns how many finished posts are open again."""
+    project, posts = member.project, _answered_by(member)
+    finished = posts.filter(status=Post.Status.POOL, answer_count__gte=project.answers_per_post)
+    with locked(project):
+        before = finished.count()
+        member.leases.all().delete()
+        recount(project, posts)
+        count_surplus_again(project)
+        return before - finished.count()
+
+
+def count_again(member: Member) -> None:
+    """Call once an exclusion is undone. An answer that took the place of theirs becomes surplus."""
+    project, posts = member.project, _answered_by(member)
+    counting = Answer.objects.counting(project)
+    earlier = counting.filter(post=OuterRef("post"), pk__lt=OuterRef("pk"))
+    replacements = counting.alias(
+        earlier=Subquery(earlier.values("post").annotate(answers=Count("pk")).values("answers"))
+    ).filter(
+        post__in=counting.filter(member=member).values("post"),
+        earlier__gte=project.answers_per_post,
+        is_imported=False,  # imported answers all count, however many a post has
+    )
+    with locked(project):
+        replacements.update(kind=Answer.Kind.SURPLUS)
+        recount(project, posts)
+        count_surplus_again(project)
+
+
+def _answered_by(member: Member) -> QuerySet[Post]:
+    return Post.objects.filter(pk__in=member.answers.values("post"))
+
+
+def _usable_surplus(project: Project) -> QuerySet[Answer]:
+    return Answer.objects.filter(
+        member__project=project,
+        kind=Answer.Kind.SURPLUS,
+        member__is_excluded=False,
+        member__is_model__in=[False, project.counts_models],
+        guidelines_version__gte=project.first_counted_version,
+    )

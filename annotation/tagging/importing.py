@@ -69,7 +69,7 @@ class AnswerStore:
         texts = {each.post.id: each.post for each in reversed(records) if each.post.text}
         for post in texts.values():
             if post.id not in known or not (known[post.id].text or known[post.id].is_removed):
-                known[post.id] = Known(hash(post.text), 0)
+                known[post.id] = Known.of(post)
         new, answered = [], []
         for record in records:
             if self.mode.is_model:

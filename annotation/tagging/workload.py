@@ -7,7 +7,8 @@ from statistics import median
 from django.db.models import Count
 
 from annotation.corpus.models import Post
-from annotation.projects.models import Project, Role
+from annotation.projects.models import Project
+from annotation.tagging.assignment import annotators
 from annotation.tagging.models import Answer
 
 ASSUMED_SECONDS = 20.0
@@ -60,7 +61,7 @@ def workload(project: Project, volunteers: int | None = None) -> Workload:
     for answers, posts in pool.values_list("answer_count").annotate(Count("pk")):
         posts_by_answers[min(answers, project.answers_per_post)] += posts
     if volunteers is None:
-        volunteers = project.members.filter(role=Role.ANNOTATOR, is_excluded=False).count()
+        volunteers = annotators(project).count()
     timed = Answer.objects.filter(member__project=project, seconds__isnull=False).order_by("-pk")
     seconds = [time for time in timed.values_list("seconds", flat=True)[:RECENT_TIMINGS] if time]
     measured = median(seconds) if len(seconds) >= ENOUGH_TIMINGS else None

@@ -5,10 +5,18 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
+from annotation.campaign.checks import add_check
 from annotation.corpus.models import Post
 from annotation.tagging import guidelines
 from annotation.tagging.answers import save_answer, skip_post
-from annotation.tagging.assignment import ABANDONED, IDLE, LEASED_AHEAD, STOPPED, resume
+from annotation.tagging.assignment import (
+    ABANDONED,
+    IDLE,
+    LEASED_AHEAD,
+    STOPPED,
+    resume,
+    short_handed_groups,
+)
 from annotation.tagging.models import Answer, Lease
 from tests.support.rows import add_answers, add_person, add_posts
 
@@ -143,6 +151,43 @@ def test_volunteers_who_skip_and_wander_off_still_leave_exactly_three(project, p
     assert set(project.posts.values_list("answer_count", flat=True)) == {3}
 
 
+def test_a_reserve_is_a_fair_share_and_a_save_returns_only_its_start(project, people):
+    add_posts(project, 240)
+    assert len(resume(people[0], ahead=60).posts) == LEASED_AHEAD + 240 // (4 * 6)
+    batch = save_answer(people[0], "1", ["ferry"])
+    assert (ids(batch), batch.has_more) == ([str(n) for n in range(2, 11)], True)
+
+
+def test_the_end_of_a_reserve_goes_at_once_to_someone_with_nothing_to_do(project, annotator):
+    project.answers_per_post = 1
+    project.save()
+    add_posts(project, 20)
+    reserved = ids(resume(annotator, ahead=60))
+    assert len(reserved) == 13
+    taken = work_through(add_person(project, "newcomer"))
+    assert taken[7:] == reserved[:7:-1]
+    assert ids(resume(annotator)) == reserved[:LEASED_AHEAD]
+
+
+def test_check_posts_fall_at_their_interval_with_or_without_a_reserve(project, annotator):
+    add_posts(project, 103)
+    for post in ("101", "102", "103"):
+        add_check(project, post, ["ferry"], every=6)
+    reserved = ids(resume(annotator, ahead=30))
+    project.posts.filter(pk__in=annotator.leases.values("post"), status="pool").delete()
+    for given in (reserved, work_through(add_person(project, "newcomer"))):
+        assert [given.index(post) for post in ("101", "102", "103")] == [6, 13, 20]
+
+
+def test_a_quota_is_never_exceeded(project, annotator):
+    add_posts(project, 40)
+    resume(annotator)
+    annotator.quota = 5
+    assert len(resume(annotator, ahead=60).posts) == annotator.leases.count() == 5
+    assert len(work_through(annotator)) == 5
+    assert not annotator.leases.exists()
+
+
 class TestGroups:
     @pytest.fixture(autouse=True)
     def two_groups(self, project):
@@ -151,18 +196,31 @@ class TestGroups:
         add_posts(project, 2, group=1)
         add_posts(project, 2, group=2)
 
-    def test_newcomers_fill_the_smallest_group_and_keep_to_its_posts(self, people):
+    def test_newcomers_fill_the_smallest_group_and_help_the_others_afterwards(self, people):
         assert [person.group for person in people] == [1, 2, 1, 2, 1, 2]
-        assert work_through(people[1]) == ["3", "4"]
+        assert work_through(people[1]) == ["3", "4", "1", "2"]
+
+    def test_someone_who_never_tags_holds_nobody_up(self, project, people):
+        for person in people[1:]:
+            work_through(person)
+        assert set(project.posts.values_list("answer_count", flat=True)) == {3}
+
+    def test_a_finished_group_is_not_short_handed(self, project, people):
+        project.members.update(joined_at=F("joined_at") - 2 * STOPPED)
+        assert short_handed_groups(project) == [1, 2]
+        project.posts.filter(group=1).update(answer_count=3)
+        assert short_handed_groups(project) == [2]
 
     def test_posts_added_later_are_shared(self, project, people):
         add_posts(project, 1)
-        assert work_through(people[1]) == ["3", "4", "5"]
+        assert work_through(people[1]) == ["3", "4", "5", "1", "2"]
 
-    def test_the_share_of_someone_who_stopped_goes_to_another_group(self, project, people):
-        project.members.filter(pk=people[0].pk).update(joined_at=F("joined_at") - 2 * STOPPED)
-        assert work_through(people[1]) == ["3", "4", "1", "2"]
+    def test_the_group_with_the_fewest_people_is_helped_first(self, project, people):
+        project.groups = 3
+        project.save()
+        add_posts(project, 1, group=3)
+        assert work_through(people[1]) == ["3", "4", "5", "1", "2"]
 
     def test_a_skipped_post_goes_to_another_group(self, people):
         skip_post(people[0], "2")
-        assert work_through(people[1]) == ["3", "4", "2"]
+        assert work_through(people[1]) == ["3", "4", "2", "1"]
