@@ -41,7 +41,7 @@ class LoggedRequest:
         self.subjects = self._subjects() if request.method != "GET" else {}
 
     def record(self, sent: Mapping[str, Any], response: HttpResponseBase) -> None:
-        if self.is_recorded:
+        if self.is_recorded or sent.get("dry_run") is True:
             return
         project = self.member.project
         started = project.jobs.filter(created_by=self.member.user_id, created_at__gte=self.began)

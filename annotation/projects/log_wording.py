@@ -5,6 +5,7 @@ from typing import Any
 
 from kwtweet.hooks import Hook
 
+_LISTED = 10
 _PEOPLE = ("person", "member")
 _sentences: Hook[tuple[str, tuple[str, ...]]] = Hook("log")
 _relations: Hook[tuple[str, str]] = Hook("log")
@@ -44,7 +45,8 @@ def with_details(project: Any, entries: Iterable[Any]) -> list[tuple[Any, dict[s
         if name in _PEOPLE:
             return "person", str(people.get(value, value))
         if isinstance(value, list):
-            value = ", ".join(map(str, value))
+            more = len(value[_LISTED:])
+            value = ", ".join(map(str, value[:_LISTED])) + f" and {more:,} more" * bool(more)
         return name.replace("_", " "), f"{value:,}" if type(value) is int else str(value)
 
     return [

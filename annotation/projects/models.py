@@ -20,7 +20,7 @@ class Role(models.TextChoices):
 
 
 def language_choices() -> list[tuple[str, str]]:
-    return list(LANGUAGES.items())
+    return [("", "Recognise each post's"), *LANGUAGES.items()]
 
 
 class ProjectManager(models.Manager["Project"]):
@@ -32,7 +32,10 @@ class Project(models.Model):
     slug = models.SlugField(max_length=100, unique=True, allow_unicode=True)
     name = models.CharField(max_length=100)
     language = models.CharField(
-        max_length=8, choices=language_choices, default="en", help_text="Chooses the stop list."
+        max_length=8,
+        choices=language_choices,
+        blank=True,
+        help_text="Chooses the stop list, and how words are compared.",
     )
     answers_per_post = models.PositiveSmallIntegerField(
         default=3,
