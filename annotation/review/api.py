@@ -10,10 +10,11 @@ from rest_framework.response import Response
 from annotation.corpus.models import Post
 from annotation.projects.access import ProjectAPIView
 from annotation.review import decisions
-from annotation.review.forms import RulingForm
+from annotation.review.forms import RulingForm, SearchForm
 from annotation.review.models import Decision
 from annotation.review.queue import check_may_review, open_for_review, queue, visible_steps
 from kwtweet.web.api import FormSerializer, KeywordList
+from kwtweet.web.forms import cleaned
 
 SETTLING = {"finish": decisions.finish, "withdraw": decisions.withdraw}
 
@@ -59,17 +60,20 @@ class RulingSerializer(FormSerializer):
 class DecisionSerializer(serializers.ModelSerializer):
     class Meta:
         model = Decision
-        exclude = ["project"]
+        exclude = ["project", "spaces_matter"]
 
 
-@extend_schema_view(get=extend_schema(parameters=[OpenApiParameter("reviewed", bool)]))
+@extend_schema_view(
+    get=extend_schema(parameters=[OpenApiParameter("reviewed", bool), OpenApiParameter("q", str)])
+)
 class Queue(ProjectAPIView, generics.ListAPIView):
     """Posts to review, flagged and most disputed first. Review's paths take a post's `pk`."""
 
     serializer_class = QueuedPostSerializer
 
     def get_queryset(self) -> QuerySet[Post]:
-        return queue(self.member, self.request.GET.get("reviewed", "").lower() in ("1", "true"))
+        reviewed = self.request.GET.get("reviewed", "").lower() in ("1", "true")
+        return queue(self.member, reviewed, **cleaned(SearchForm(self.request.GET)))
 
 
 class PostView(ProjectAPIView):
@@ -129,8 +133,15 @@ class Undo(DecisionView, generics.DestroyAPIView):
         decisions.undo(self.member, instance)
 
 
+class UndoTogether(DecisionView, generics.DestroyAPIView):
+    """Undo every correction that was accepted at once with this one."""
+
+    def perform_destroy(self, instance: Decision) -> None:
+        decisions.undo_together(self.member, instance)
+
+
 class Exclude(DecisionView):
-    """Leave a member's answers out of gold."""
+    """Stop counting a member's answers, and reopen their posts."""
 
     @extend_schema(request=None)
     def post(self, request: Request, member: int, **kwargs: Any) -> Response:

@@ -1,18 +1,26 @@
 """The steps a reviewer can take, and their undoing."""
 
 from datetime import datetime
+from functools import partial
 
+from django.db.models import Q
 from django.utils import timezone
 
+from annotation.corpus.languages import language_of
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member
 from annotation.review.models import Decision
 from annotation.review.queue import check_may_review
 from annotation.review.tally import tallies
-from annotation.tagging.counting import count_surplus_again, drop_needless_leases
+from annotation.tagging.counting import (
+    count_again,
+    count_surplus_again,
+    count_without,
+    drop_needless_leases,
+)
 from kwtweet.errors import Conflict, InputError
-from kwtweet.text.normalise import normalise
+from kwtweet.text.normalise import keyword_key
 
 Action = Decision.Action
 
@@ -27,19 +35,23 @@ def rule_on_keyword(
 ) -> Decision:
     """Accept, drop or correct one of the post's keywords. A correction into another is a merge."""
     check_may_review(reviewer, post)
+    key = partial(keyword_key, language=language_of(post.project, post))
     votes = [vote for tally in tallies(post.project, post) for vote in tally.votes + tally.dropped]
-    forms = {normalise(vote.keyword) for vote in votes}
-    if normalise(keyword) not in forms:
+    keys = {key(vote.keyword) for vote in votes}
+    if key(keyword) not in keys:
         raise Conflict(f"This post has no keyword {keyword!r} now. Reload the page.")
     if action == Action.CORRECT:
-        if not normalise(replacement):
+        if not key(replacement):
             raise InputError("Type the keyword that it should become.")
-        if normalise(replacement) in forms - {normalise(keyword)}:
+        if key(replacement) in keys - {key(keyword)}:
             action = Action.MERGE
     else:
         replacement = ""
-    scope = None if everywhere else post
-    return _record(reviewer, action, post=scope, keyword=keyword, replacement=replacement)
+    step = {"post": None if everywhere else post, "keyword": keyword, "replacement": replacement}
+    # The same step from a second tab would leave Undo with no effect.
+    standing = reviewer.project.decisions.filter(Q(post=post) | Q(post=None), undone_at=None)
+    same = standing.filter(pk__in=standing.order_by("-pk")[:1], action=action, **step).first()
+    return same or _record(reviewer, action, **step)
 
 
 def finish(reviewer: Member, post: Post, seen_at: datetime | None = None) -> Decision:
@@ -61,11 +73,12 @@ def withdraw(reviewer: Member, post: Post) -> Decision:
 
 
 def exclude(reviewer: Member, annotator: Member) -> Decision:
-    """Their answers stay out of gold, and they are given no more posts."""
+    """Their answers stop counting, so their posts reopen, and they are given no more."""
     with locked(reviewer.project):
         if not Member.objects.filter(pk=annotator.pk, is_excluded=False).update(is_excluded=True):
             raise Conflict(f"{annotator} is excluded already.")
-        annotator.leases.all().delete()
+        annotator.is_excluded = True
+        count_without(annotator)
         return _record(reviewer, Action.EXCLUDE, annotator=annotator)
 
 
@@ -77,9 +90,19 @@ def undo(reviewer: Member, decision: Decision) -> None:
             raise Conflict("This step was undone already.")
         if decision.action == Action.WITHDRAW:
             _bring_back(project.posts.get(decisions=decision), decision.earlier_status)
-        elif decision.annotator_id:
-            project.members.filter(pk=decision.annotator_id).update(is_excluded=False)
+        elif annotator := decision.annotator:
+            annotator.is_excluded = False
+            annotator.save(update_fields=["is_excluded"])
+            count_again(annotator)
         count_surplus_again(project)
+
+
+def undo_together(reviewer: Member, decision: Decision) -> int:
+    """Undo all the corrections that were accepted at once with this one."""
+    steps = reviewer.project.decisions.filter(
+        made_by=decision.made_by_id, made_at=decision.made_at, undone_at=None
+    )
+    return steps.exclude(keyword="").update(undone_by=reviewer, undone_at=timezone.now())
 
 
 def _bring_back(post: Post, status: str) -> None:

@@ -17,3 +17,7 @@ class RulingForm(forms.Form):
 
 class FinishForm(forms.Form):
     seen_at = forms.DateTimeField(required=False)
+
+
+class SearchForm(forms.Form):
+    q = forms.CharField(required=False, max_length=500)

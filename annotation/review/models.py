@@ -13,6 +13,7 @@ class Decision(models.Model):
         DROP = "drop", "Dropped"
         CORRECT = "correct", "Corrected"
         MERGE = "merge", "Merged"
+        DISMISS = "dismiss", "Declined a correction of"
         FINISH = "finish", "Marked as reviewed"
         WITHDRAW = "withdraw", "Withdrew"
         EXCLUDE = "exclude", "Excluded"
@@ -26,6 +27,9 @@ class Decision(models.Model):
     )
     keyword = models.TextField(blank=True)
     replacement = models.TextField(blank=True)
+    spaces_matter = models.BooleanField(
+        default=False, help_text="It was made when `#ToyStory` and `toy story` were two keywords."
+    )
     earlier_status = models.CharField(max_length=10, blank=True, help_text="Of a withdrawn post.")
     annotator = models.ForeignKey(Member, models.CASCADE, null=True, related_name="+")
     made_by = models.ForeignKey(Member, models.CASCADE, related_name="+")

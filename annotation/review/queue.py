@@ -1,5 +1,6 @@
 """Which posts need a reviewer's eye, and which a reviewer may look at."""
 
+import json
 from collections import defaultdict
 from typing import Any
 
@@ -7,48 +8,55 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.agreement.overlap import keyword_set, pair_counts
+from annotation.agreement.overlap import pair_counts
+from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
+from annotation.corpus.search import matching
 from annotation.projects.locking import locked
 from annotation.projects.models import Member, Project
+from annotation.review import jobs
 from annotation.review.models import Decision
 from annotation.review.tally import finishing, tallies
+from annotation.review.withholding import is_tagging
 from annotation.tagging.answers import pass_over
 from annotation.tagging.assignment import could_be_given
 from annotation.tagging.models import Answer, Skip
+from kwtweet.batching import batches, throttled
 from kwtweet.errors import Forbidden
+from kwtweet.jobs.control import start
+from kwtweet.jobs.models import Job
+from kwtweet.text.normalise import distinct_keywords
 
 BATCH = 500
+QUICK_POSTS = 2000  # that are rated in a tenth of a second
 
 
-def queue(reviewer: Member, reviewed: bool = False) -> QuerySet[Post]:
-    """Flagged posts first, then the most disputed."""
+def queue(reviewer: Member, reviewed: bool = False, q: str = "") -> QuerySet[Post]:
+    """Flagged posts first, then the most disputed. A search finds posts whether reviewed or not."""
     project = reviewer.project
-    _rate_disagreement(project)
+    _rate_or_queue(project)
     flags = Skip.objects.filter(member__project=project, reason__in=Skip.FLAGS)
     flags_of_post = flags.filter(post=OuterRef("pk")).values("post").annotate(n=Count("pk"))
     is_flagged = Q(pk__in=flags.values("post"))
     is_settled = Q(pk__in=finishing(project.decisions.all()).values("post")) | Q(
         status=Post.Status.WITHDRAWN
     )
-    posts = project.posts.filter(is_flagged | Q(answer_count__gt=0))
-    if annotates(reviewer):
+    if q := q.strip():
+        posts = project.posts.filter(matching(q) | _has_keyword(project, q))
+    else:
+        posts = project.posts.filter(is_flagged | Q(answer_count__gt=0))
+        posts = posts.filter(is_settled if reviewed else ~is_settled)
+    if is_tagging(reviewer):
         posts = posts.filter(is_flagged | ~could_be_given(reviewer))
-    return (
-        posts.filter(is_settled if reviewed else ~is_settled)
-        .annotate(flags=Coalesce(Subquery(flags_of_post.values("n")), 0))
-        .order_by("-flags", Coalesce("disagreement", 0.0).desc(), "pk")
+    return posts.annotate(flags=Coalesce(Subquery(flags_of_post.values("n")), 0)).order_by(
+        "-flags", Coalesce("disagreement", 0.0).desc(), "pk"
     )
-
-
-def annotates(member: Member) -> bool:
-    return bool(member.read_version) or member.answers.exists() or member.leases.exists()
 
 
 def may_review(reviewer: Member, post: Post) -> bool:
     """Not while they could still be given the post: they would have seen the others' answers."""
     is_open = reviewer.project.posts.filter(could_be_given(reviewer), pk=post.pk)
-    return not (annotates(reviewer) and is_open.exists())
+    return not (is_tagging(reviewer) and is_open.exists())
 
 
 def check_may_review(reviewer: Member, post: Post) -> None:
@@ -74,26 +82,50 @@ def open_for_review(reviewer: Member, post: Post) -> dict[str, Any]:
 def visible_steps(reviewer: Member) -> QuerySet[Decision]:
     project = reviewer.project
     steps = project.decisions.select_related("post", "annotator", "made_by").order_by("-pk")
-    if annotates(reviewer):
+    if is_tagging(reviewer):
         return steps.exclude(
             Exists(project.posts.filter(could_be_given(reviewer), pk=OuterRef("post")))
         )
     return steps
 
 
-def _rate_disagreement(project: Project) -> None:
+def rating_job(job: Job) -> None:
+    _rate_disagreement(job.project, _unrated(job.project))
+
+
+def rating_in_progress(project: Project) -> Job | None:
+    return project.jobs.filter(name=jobs.RATE.name, status__in=Job.ACTIVE).first()
+
+
+def _has_keyword(project: Project, q: str) -> Q:
+    # SQLite holds JSON as it was written, with or without escapes.
+    written = Q(keywords__icontains=q) | Q(keywords__icontains=json.dumps(q)[1:-1])
+    return Q(pk__in=Answer.objects.counted(project).filter(written).values("post"))
+
+
+def _unrated(project: Project) -> QuerySet[Post]:
+    return project.posts.filter(answer_count__gt=0, disagreement=None)
+
+
+def _rate_or_queue(project: Project) -> None:
+    if _unrated(project)[:QUICK_POSTS].count() < QUICK_POSTS:
+        _rate_disagreement(project, _unrated(project))
+    elif not rating_in_progress(project):
+        start(jobs.RATE(), project=project, title="Order the posts to review")
+
+
+def _rate_disagreement(project: Project, posts: QuerySet[Post]) -> None:
     """1 − pairwise F1, for the posts whose answers changed since it was last worked out."""
-    stale = project.posts.filter(answer_count__gt=0, disagreement=None)
-    pks = list(stale.values_list("pk", flat=True))
-    for start in range(0, len(pks), BATCH):
-        answers: dict[int, list[frozenset[str]]] = {pk: [] for pk in pks[start : start + BATCH]}
+    languages = dict(posts.values_list("pk", post_language(project))) if posts.exists() else {}
+    for batch in throttled(batches(languages, BATCH)):
+        answers: dict[int, list[frozenset[str]]] = {pk: [] for pk in batch}
         with locked(project):
-            counted = Answer.objects.counted(project).filter(post__in=answers)
+            counted = Answer.objects.counted(project).filter(post__in=batch)
             for post, keywords in counted.values_list("post", "keywords"):
-                answers[post].append(keyword_set(keywords))
+                answers[post].append(frozenset(distinct_keywords(keywords, languages[post])))
             posts_by_rating = defaultdict(list)
             for post, sets in answers.items():
                 shared, total = pair_counts(sets)
                 posts_by_rating[1 - shared / total if total else 0.0].append(post)
-            for rating, posts in posts_by_rating.items():
-                Post.objects.filter(pk__in=posts).update(disagreement=rating)
+            for rating, rated in posts_by_rating.items():
+                Post.objects.filter(pk__in=rated).update(disagreement=rating)

@@ -3,18 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+import orjson
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast
 
+from annotation.corpus.languages import language_of, post_language
 from annotation.corpus.models import Post
+from annotation.corpus.quoting import is_erased
 from annotation.projects.models import Project
 from annotation.review.models import Decision
 from annotation.tagging.models import Answer, Skip
-from kwtweet.text.normalise import distinct, normalise
+from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise
 
 Action = Decision.Action
+_ACCEPT, _DROP = str(Action.ACCEPT), str(Action.DROP)  # a lookup in an enum is slow
 
 
 @dataclass(slots=True)
@@ -27,7 +33,8 @@ class Vote:
 @dataclass(slots=True)
 class Tally:
     post: int
-    members: list[int]  # who answered, excluded annotators aside
+    language: str
+    members: list[int]  # whose answers count
     with_keywords: int  # how many of them gave a keyword
     votes: list[Vote]  # in order of first mention
     dropped: list[Vote]
@@ -37,16 +44,20 @@ class Tally:
 
 def tallies(project: Project, post: Post | None = None) -> Iterator[Tally]:
     """One for each post that has a counted answer, in the order of the posts' primary keys."""
-    answers = Answer.objects.counted(project).filter(member__is_excluded=False)
+    answers = Answer.objects.counted(project)
     decisions = project.decisions.filter(undone_at=None)
     if post:
         answers = answers.filter(post=post)
         decisions = decisions.filter(Q(post=post) | Q(post=None))
     finished = set(finishing(decisions).values_list("post", flat=True))
     rulings = _Rulings(decisions.order_by("pk"), finished)
-    rows = answers.order_by("post", "pk").values_list("post", "member", "keywords")
-    for pk, group in groupby(rows.iterator(), itemgetter(0)):
-        yield rulings.tally(pk, {member: keywords for _, member, keywords in group})
+    language = Value(language_of(project, post)) if post else post_language(project, "post__")
+    # As text, because orjson reads it several times faster than the field would.
+    rows = answers.order_by("post", "pk").values_list(
+        "post", language, "member", Cast("keywords", TextField())
+    )
+    for (pk, code), group in groupby(rows.iterator(), itemgetter(0, 1)):
+        yield rulings.tally(pk, code, {row[2]: orjson.loads(row[3]) for row in group})
 
 
 def finishing(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
@@ -65,53 +76,74 @@ def finishing(decisions: QuerySet[Decision]) -> QuerySet[Decision]:
 class _Rulings:
     def __init__(self, decisions: Iterable[Decision], finished: set[int]) -> None:
         self.finished = finished
-        self.on_keyword: dict[tuple[int | None, str], list[Decision]] = defaultdict(list)
+        self.on_keywords: dict[int | None, list[Decision]] = defaultdict(list)
         self.withdrawn: set[int | None] = set()
+        self.by_key = cache(self._by_key)
         for decision in decisions:
             if decision.action in Decision.ON_KEYWORDS:
-                self.on_keyword[decision.post_id, normalise(decision.keyword)].append(decision)
+                self.on_keywords[decision.post_id].append(decision)
             elif decision.action == Action.WITHDRAW:
                 self.withdrawn.add(decision.post_id)
 
-    def tally(self, post: int, answers: dict[int, list[str]]) -> Tally:
-        kept: dict[str, Vote] = {}
-        dropped: dict[str, Vote] = {}
+    def tally(self, post: int, language: str, answers: dict[int, list[str]]) -> Tally:
+        """A keyword has one verdict: it is dropped only if every vote for it was."""
+        scopes = [self.by_key(each, language) for each in (post, None) if each in self.on_keywords]
+        votes: dict[str, Vote] = {}
+        kept = set()
         with_keywords = 0
         for member, keywords in answers.items():
-            spellings = distinct(keywords)
+            spellings = distinct_keywords(keywords, language)
             with_keywords += bool(spellings)
-            for typed in spellings.values():
-                keyword, verdict, respelled = self._follow(post, typed)
-                votes = dropped if verdict == Action.DROP else kept
-                vote = votes.setdefault(normalise(keyword), Vote(keyword))
-                vote.is_accepted |= verdict == Action.ACCEPT
-                if respelled:
-                    vote.keyword = keyword
+            for key, keyword in spellings.items():
+                verdict, is_respelled = "", False
+                if scopes:
+                    keyword, verdict, is_respelled = _follow(keyword, language, scopes)
+                    key = keyword_key(keyword, language)
+                vote = votes.get(key) or votes.setdefault(key, Vote(keyword))
                 if member not in vote.members:
                     vote.members.append(member)
+                if verdict == _DROP or is_erased(keyword):
+                    continue
+                if is_respelled or key not in kept:
+                    vote.keyword = keyword
+                vote.is_accepted |= verdict == _ACCEPT
+                kept.add(key)
         return Tally(
             post=post,
+            language=language,
             members=list(answers),
             with_keywords=with_keywords,
-            votes=list(kept.values()),
-            dropped=list(dropped.values()),
+            votes=[vote for key, vote in votes.items() if key in kept],
+            dropped=[vote for key, vote in votes.items() if key not in kept],
             is_reviewed=post in self.finished,
             is_withdrawn=post in self.withdrawn,
         )
 
-    def _follow(self, post: int, keyword: str) -> tuple[str, str, bool]:
-        """Follow a keyword through the decisions in time: its spelling and verdict at the end."""
-        verdict, respelled, last = "", False, 0
-        while self.on_keyword:
-            form = normalise(keyword)
-            about = self.on_keyword.get((post, form), []) + self.on_keyword.get((None, form), [])
-            later = [decision for decision in about if decision.pk > last]
-            if not later:
-                break
-            decision = min(later, key=lambda decision: decision.pk)
-            last = decision.pk
-            if decision.replacement:
-                keyword, respelled = decision.replacement, True
-            else:
+    def _by_key(self, post: int | None, language: str) -> dict[str, list[Decision]]:
+        found: dict[str, list[Decision]] = {}
+        for decision in self.on_keywords[post]:
+            found.setdefault(keyword_key(decision.keyword, language), []).append(decision)
+        return found
+
+
+def _follow(
+    keyword: str, language: str, scopes: list[dict[str, list[Decision]]]
+) -> tuple[str, str, bool]:
+    """Follow a keyword through the decisions in time: its spelling and verdict at the end.
+
+    One that is replaced takes on any verdict that its replacement had already.
+    """
+    verdict, last = "", 0
+    while True:
+        key = keyword_key(keyword, language)
+        about = (decision for scope in scopes for decision in scope.get(key, ()))
+        for decision in sorted(about, key=attrgetter("pk")):
+            if decision.spaces_matter and normalise(decision.keyword) != normalise(keyword):
+                continue
+            if not decision.replacement:
                 verdict = decision.action
-        return keyword, verdict, respelled
+            elif decision.pk > last:
+                keyword, last = decision.replacement, decision.pk
+                break
+        else:
+            return keyword, verdict, bool(last)

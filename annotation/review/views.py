@@ -1,23 +1,35 @@
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from annotation.projects.access import ADMINS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.review import decisions
-from annotation.review.forms import FinishForm, RulingForm
-from annotation.review.queue import annotates, may_review, open_for_review, queue, visible_steps
+from annotation.review.forms import FinishForm, RulingForm, SearchForm
+from annotation.review.queue import (
+    may_review,
+    open_for_review,
+    queue,
+    rating_in_progress,
+    visible_steps,
+)
+from annotation.review.withholding import withheld_from
+from annotation.tagging.counting import posts_reopened_by_excluding
 from kwtweet.web.forms import cleaned
 from kwtweet.web.pages import back, paginate
 
 
 @project_page(ADMINS)
 def queue_page(request: MemberRequest, project: Project, reviewed: bool = False) -> HttpResponse:
-    context = {
-        "page": paginate(request, queue(request.member, reviewed), 25),
+    search = cleaned(SearchForm(request.GET))
+    context = search | {
+        "page": paginate(request, queue(request.member, reviewed, **search), 25),
+        "rating": rating_in_progress(project),
         "reviewed": reviewed,
-        "annotates": annotates(request.member),
+        "withheld": 0 if reviewed else withheld_from(request.member).count(),
     }
     return render(request, "review/queue.html", context)
 
@@ -61,6 +73,10 @@ def settle(request: MemberRequest, project: Project, post: int) -> HttpResponse:
 @project_page(ADMINS)
 def history(request: MemberRequest, project: Project) -> HttpResponse:
     page = paginate(request, visible_steps(request.member))
+    steps = project.decisions.filter(undone_at=None, made_at__in={step.made_at for step in page})
+    sizes = dict(steps.exclude(keyword="").values_list("made_at").annotate(Count("pk")))
+    for step in page:  # the first of those that were accepted together offers to undo them all
+        step.together = 0 if step.undone_at else sizes.pop(step.made_at, 0)
     return render(request, "review/history.html", {"page": page})
 
 
@@ -68,9 +84,10 @@ def history(request: MemberRequest, project: Project) -> HttpResponse:
 @require_POST
 def exclude(request: MemberRequest, project: Project, member: int) -> HttpResponse:
     annotator = get_object_or_404(project.members, pk=member)
+    reopened = posts_reopened_by_excluding(annotator)
     decisions.exclude(request.member, annotator)
-    messages.success(request, f"{annotator} is excluded from gold.")
-    return redirect("review:history", project.slug)
+    messages.success(request, f"{annotator} is excluded. Posts that are open again: {reopened:,}.")
+    return back(request, reverse("review:history", args=[project.slug]))
 
 
 @project_page(ADMINS)
@@ -78,3 +95,11 @@ def exclude(request: MemberRequest, project: Project, member: int) -> HttpRespon
 def undo(request: MemberRequest, project: Project, decision: int) -> HttpResponse:
     decisions.undo(request.member, get_object_or_404(project.decisions, pk=decision))
     return back(request, project.get_absolute_url())
+
+
+@project_page(ADMINS)
+@require_POST
+def undo_together(request: MemberRequest, project: Project, decision: int) -> HttpResponse:
+    step = get_object_or_404(project.decisions, pk=decision)
+    messages.success(request, f"Steps undone: {decisions.undo_together(request.member, step):,}.")
+    return redirect("review:history", project.slug)

@@ -10,10 +10,10 @@ from annotation.corpus.bulk import BATCH, insert_new
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member
+from annotation.review.withholding import check_something_left, is_tagging, withheld_from
 from evaluation.learning import jobs
 from evaluation.learning.catalogue import model_file, model_of, require_ready
 from evaluation.learning.models import ModelOutput, SavedModel
-from evaluation.withholding import is_tagging, withheld_from
 from kwtweet.errors import Conflict
 from kwtweet.jobs.control import start
 from kwtweet.jobs.latest import Work, attach
@@ -84,6 +84,7 @@ def export_work(model: SavedModel, kind: TableFormat, reader: Member) -> Work:
     tagger = reader.pk if is_tagging(reader) else None  # all others share one file
     call = jobs.EXPORT(model=model.pk, kind=str(kind), tagger=tagger)
     title, rows = f"Export the output of {model}", output_of(model, reader)
+    check_something_left(rows.exists(), model.output.exists())
     return Work(model.project, title, call, lambda: rows.aggregate(Count("pk"), Max("pk")))
 
 

@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.projects.results import prepared_download
+from annotation.review.withholding import withheld_from
 from evaluation.learning import catalogue, output
 from evaluation.learning.forms import TrainingForm, UploadForm
 from evaluation.learning.models import SavedModel
-from evaluation.withholding import withheld_from
 from kwtweet.tables import TableFormat
 from kwtweet.text.languages import LANGUAGES
 from kwtweet.web.forms import errors_on, form_data

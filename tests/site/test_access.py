@@ -72,6 +72,8 @@ def objects_of(project):
         "name": file.name,
         "code": project.releases.first().public_code,
         "upload": keep_file(project, "posts.txt", io.BytesIO(SECRET.encode())).pk,
+        "removal": project.removals.create(report={}, authors=[], openings=[]).pk,
+        "number": project.imports.create(name="a.csv").pk,
         **dict.fromkeys(["sample", "token", "uidb64"], 1),
     }
 

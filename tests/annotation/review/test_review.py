@@ -10,7 +10,7 @@ from annotation.tagging.api import own_answers
 from annotation.tagging.assignment import resume
 from annotation.tagging.models import Answer
 from kwtweet.errors import Conflict, Forbidden, InputError
-from tests.support.rows import accept_guidelines, add_answers, add_posts
+from tests.support.rows import add_answers, add_posts
 
 
 @pytest.fixture
@@ -24,6 +24,10 @@ def posts(project):
 
 def gold(project):
     return [{vote.keyword: len(vote.members) for vote in one.votes} for one in tallies(project)]
+
+
+def answer_counts(project):
+    return list(project.posts.order_by("pk").values_list("answer_count", flat=True))
 
 
 def order(reviewer, **options):
@@ -66,16 +70,64 @@ def test_later_steps_act_on_the_result_of_earlier_ones(project, admin, posts):
     assert [vote.is_accepted for vote in next(tallies(project)).votes] == [False, True]
 
 
+def test_a_keyword_has_one_verdict(project, admin, posts):
+    def verdicts():
+        (tally,) = tallies(project, posts[2])
+        return [
+            [(vote.keyword, len(vote.members)) for vote in side]
+            for side in (tally.votes, tally.dropped)
+        ]
+
+    drop = decisions.rule_on_keyword(admin, posts[0], "drop", "pier", everywhere=True)
+    merge = decisions.rule_on_keyword(admin, posts[2], "correct", "fery", "pier")
+    assert verdicts() == [[], [("pier", 2)]]
+    for step in (drop, merge):
+        decisions.undo(admin, step)
+    decisions.rule_on_keyword(admin, posts[2], "drop", "fery")
+    decisions.rule_on_keyword(admin, posts[2], "correct", "fery", "pier")
+    assert verdicts() == [[("pier", 2)], []]
+
+
+def test_the_same_step_twice_is_one_step(project, admin, posts):
+    first, second = (decisions.rule_on_keyword(admin, posts[2], "drop", "pier") for _ in range(2))
+    assert (first, project.decisions.count()) == (second, 1)
+
+
+def test_a_step_from_when_spacing_made_two_keywords_keeps_its_meaning(project, admin):
+    (post,) = add_posts(project, ["Watching #ToyStory"])
+    add_answers(post, ["#ToyStory"], ["toy story"])
+    step = decisions.rule_on_keyword(admin, post, "drop", "#ToyStory")
+    assert gold(project) == [{}]
+    project.decisions.filter(pk=step.pk).update(spaces_matter=True)
+    assert gold(project) == [{"toy story": 2}]
+
+
+def test_a_search_finds_any_post_by_its_words_its_keywords_or_its_id(admin, posts):
+    decisions.finish(admin, posts[1])
+    add_answers(*add_posts(admin.project, ["À l’ÉCOLE ce matin"]), ["rentrée"])
+    searches = {"fery": ["2", "3"], "matin école": ["5"], "rentrée": ["5"], "4": ["4"]}
+    assert {q: order(admin, q=q) for q in searches} == searches
+
+
+def test_many_new_answers_are_put_in_order_by_a_job(admin, posts, monkeypatch, run_jobs):
+    monkeypatch.setattr("annotation.review.queue.QUICK_POSTS", 2)
+    assert order(admin) == order(admin) == ["1", "2", "3"]
+    assert admin.project.jobs.count() == 1
+    run_jobs()
+    assert order(admin) == ["2", "3", "1"]
+
+
 def test_one_person_votes_once_for_a_merged_keyword(project, admin, posts):
     decisions.rule_on_keyword(admin, posts[0], "correct", "pier", "Ferry")
     assert gold(project)[0] == {"Ferry": 3}
 
 
-def test_an_excluded_annotator_leaves_gold_but_not_the_raw_answers(project, admin, posts):
+def test_an_excluded_annotator_leaves_gold_and_their_posts_reopen(project, admin, posts):
     step = decisions.exclude(admin, project.members.get(name="rater-1"))
     assert gold(project)[1:] == [{"Ferry": 1}, {"pier": 1}]
-    assert Answer.objects.counted(project).count() == 8
+    assert (Answer.objects.count(), answer_counts(project)) == (8, [2, 2, 1, 0])
     decisions.undo(admin, step)
+    assert answer_counts(project) == [3, 3, 2, 0]
     assert gold(project)[2] == {"fery": 1, "pier": 2}
 
 
@@ -135,8 +187,8 @@ def test_a_mark_does_not_cover_what_arrived_after_the_page_was_drawn(
 
 class TestAReviewerWhoAlsoTags:
     def test_cannot_see_or_rule_on_a_post_they_could_be_given(self, admin, posts, client_of):
-        accept_guidelines(admin)
-        assert order(admin) == ["2", "1"]
+        save_answer(admin, "4", ["mine"])
+        assert set(order(admin)) == {"1", "2", "4"}
         page = client_of(admin).get(f"/projects/harbour/review/{posts[2].pk}/")
         assert page.status_code == 403
         assert "fery" not in page.text

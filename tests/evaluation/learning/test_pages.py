@@ -106,7 +106,9 @@ def test_an_admin_who_tags_sees_no_output_for_posts_they_could_be_given(
 
     assert seen(admin) == [["Zanzibar", "Lighthouse"]] * 3
     accept_guidelines(admin)
-    assert seen(admin) == [[]] * 3
+    assert seen(admin) == [["Zanzibar", "Lighthouse"]] * 3
+    save_answer(admin, add_posts(project, 1)[0].external_id, ["pier"])
+    assert "Stop tagging" in client_of(admin).get(f"{call}csv/").json()["detail"]
     assert "2 posts that you could still be given" in client_of(admin).get(page).text
     save_answer(admin, ferry.external_id, ["ferry"])
     assert seen(admin) == [["Zanzibar"]] * 3
