@@ -59,6 +59,14 @@ def extract_stream(
         yield from zip(block, extract_each(ranker, batch, top), strict=True)
 
 
+def read_model(path: Path) -> bytes:
+    with path.open("rb") as file:  # it may be a pipe, which has no size to ask for
+        saved = file.read(MAX_MODEL_MB * 10**6 + 1)
+    if len(saved) > MAX_MODEL_MB * 10**6:
+        raise InputError(f"{path} is too large: a model file is at most {MAX_MODEL_MB} MB.")
+    return saved
+
+
 def _ready(extractor: Extractor, like: Batch, train: GoldSet | None, model: Path | None) -> Ranker:
     if not isinstance(extractor, Trainable):
         if train or model:
@@ -71,11 +79,7 @@ def _ready(extractor: Extractor, like: Batch, train: GoldSet | None, model: Path
         batch = replace(like, texts=texts, language=found.main, languages=found.of_posts)
         return extractor.train(batch, [record.keywords for record in examples])
     if model and not train:
-        with model.open("rb") as file:  # it may be a pipe, which has no size to ask for
-            saved = file.read(MAX_MODEL_MB * 10**6 + 1)
-        if len(saved) > MAX_MODEL_MB * 10**6:
-            raise InputError(f"{model} is too large: a model file is at most {MAX_MODEL_MB} MB.")
-        return extractor.load(saved)
+        return extractor.load(read_model(model))
     raise InputError(
         "This method learns: give it either gold (--train) or a saved model (--model)."
     )
