@@ -7,11 +7,13 @@ from rest_framework.response import Response
 
 from annotation.projects.access import RESEARCHERS, ProjectAPIView
 from annotation.projects.results import JobResultSerializer, LatestView, query_of
+from annotation.review.withholding import withheld_from
 from evaluation.explorer import exploring, live
 from evaluation.explorer.forms import CompareForm, FetchForm, SearchForm
 from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
 from kwtweet.web.api import FormSerializer
+from kwtweet.web.forms import cleaned
 
 _STARTS_A_JOB = extend_schema(responses={200: JobResultSerializer, 202: JobResultSerializer})
 
@@ -25,20 +27,37 @@ class CompareSerializer(FormSerializer):
     methods = serializers.ListField(child=serializers.CharField())
 
 
+class SearchView(LatestView):
+    view: str
+
+    def work(self) -> Work:
+        return exploring.search_work(
+            self.member, self.view, **cleaned(SearchForm(self.request.GET))
+        )
+
+    def shown(self, result: Any) -> Any:
+        return result | {"withheld": withheld_from(self.member).count()}
+
+
 @query_of(SearchForm)
-class Posts(LatestView):
+class Posts(SearchView):
     """The latest posts of an account or hashtag, with keywords. 202 until they are ready."""
 
-    def work(self) -> Work:
-        return SearchForm(self.request.GET).work(self.project, by_week=False)
+    view = "posts"
 
 
 @query_of(SearchForm)
-class Weeks(LatestView):
+class Summed(SearchView):
+    """The keywords of an account or hashtag as a whole, and of `versus`. 202 until then."""
+
+    view = "summed"
+
+
+@query_of(SearchForm)
+class Weeks(SearchView):
     """The keywords of an account or hashtag, week by week. 202 until they are ready."""
 
-    def work(self) -> Work:
-        return SearchForm(self.request.GET).work(self.project, by_week=True)
+    view = "weeks"
 
 
 @_STARTS_A_JOB
@@ -61,7 +80,7 @@ class Compare(ProjectAPIView):
     serializer_class = CompareSerializer
 
     def post(self, request: Request, **kwargs: Any) -> Response:
-        return _reply(exploring.start_comparing(self.project, **self.validated()))
+        return _reply(exploring.start_comparing(self.member, **self.validated()))
 
 
 def _reply(job: Job) -> Response:

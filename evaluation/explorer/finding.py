@@ -1,20 +1,22 @@
 """Find the latest posts of an account or a hashtag."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 import regex
-from django.db.models import F
+from django.db.models import F, Q
 
+from annotation.corpus.languages import post_language
 from annotation.projects.models import Project
 from annotation.releases.figures.keywords import hashtags
 from kwtweet.errors import InputError
-from kwtweet.text.normalise import normalise
+from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise
 from kwtweet.text.occurrence import absent_keywords
 
 LATEST = 25
+_BETWEEN_WORDS = r"(?:n?'\w{1,3})?[\W_]*"
 
 
 class Found(TypedDict):
@@ -22,6 +24,7 @@ class Found(TypedDict):
     text: str
     author: str
     created_at: str | None  # ISO 8601, in UTC
+    language: NotRequired[str]  # of a stored post
 
 
 @dataclass(frozen=True)
@@ -39,9 +42,10 @@ class Subject:
             raise InputError("Type one @account or one #hashtag.")
         return cls(is_hashtag, name)
 
-    def matches(self, text: str, author: str) -> bool:
+    def matches(self, text: str, author: str, language: str) -> bool:
         if self.is_hashtag:
-            return normalise(self.name) in hashtags(text)
+            tags = distinct_keywords(hashtags(text).values(), language)
+            return keyword_key(self.name, language) in tags
         return author.casefold() == self.name.casefold()
 
     def __str__(self) -> str:
@@ -56,20 +60,22 @@ def found(post_id: str, text: str, author: str, created_at: datetime | None) -> 
 def posts_in(project: Project, subject: Subject) -> Iterator[Found]:
     """Newest first. Posts without a date come last."""
     posts = project.posts.exclude(text="").order_by(F("created_at").desc(nulls_last=True), "-pk")
-    if subject.name.isascii():  # SQLite ignores case only there
-        lookup = "text__icontains" if subject.is_hashtag else "author__iexact"
-        posts = posts.filter(**{lookup: subject.name})
-    for row in posts.values_list("external_id", "text", "author", "created_at").iterator():
-        if subject.matches(text=row[1], author=row[2]):
-            yield found(*row)
+    if subject.is_hashtag:
+        posts = posts.filter(Q(text__contains="#") | Q(text__contains="＃"))
+    elif subject.name.isascii():  # SQLite ignores case only there
+        posts = posts.filter(author__iexact=subject.name)
+    rows = posts.values_list("external_id", "text", "author", "created_at", post_language(project))
+    for post_id, text, author, created_at, language in rows.iterator():
+        if subject.matches(text, author, language):
+            yield found(post_id, text, author, created_at) | {"language": language}
 
 
-def with_keyword(keyword: str, posts: Iterable[Found]) -> Iterator[Found]:
-    """The posts that have the keyword, also where its words run together as in a hashtag."""
-    words = regex.findall(r"[^\W_]+", normalise(keyword)) or [keyword]
-    run = regex.compile(r"(?<![^\W_])" + r"[\W_]*".join(map(regex.escape, words)) + r"(?![^\W_])")
-    return (
-        post
-        for post in posts
-        if run.search(normalise(post["text"])) or not absent_keywords([keyword], post["text"])
+def has_keyword(post: Found, keyword: str) -> bool:
+    """Extractors drop punctuation and clitics, so "today's talk" has the keyword "today talk"."""
+    language = post.get("language", "")
+    words = regex.findall(r"[^\W_]+", normalise(keyword, language)) or [keyword]
+    run = _BETWEEN_WORDS.join(map(regex.escape, words))
+    return bool(
+        regex.search(rf"(?<![^\W_]){run}(?![^\W_])", normalise(post["text"], language))
+        or not absent_keywords([keyword], post["text"], language)
     )

@@ -6,7 +6,8 @@ import yake
 from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.removal import remove_texts
 from annotation.corpus.storing import PostStore, store_posts
-from evaluation.explorer.finding import Subject, found, posts_in, with_keyword
+from annotation.tagging.answers import save_answer
+from evaluation.explorer.finding import Subject, found, has_keyword, posts_in
 from evaluation.explorer.forms import method_choices
 from kwtweet.jobs.models import Job
 from tests.annotation.corpus.conftest import naps, networks  # noqa: F401
@@ -61,13 +62,14 @@ def test_what_is_typed_finds_whole_names_newest_first(project, posts, query, ids
     [
         ("Hurricane Irma", "Stay safe #HurricaneIrma", True),
         ("kenya", "Kenya-based firm", True),
+        ("today discussion", "Join today’s discussion", True),
         ("art", "A party", False),
         ("台風", "台風が来ます", True),
         ("🔥", "So good🔥", True),
     ],
 )
 def test_a_keywords_posts(keyword, text, holds):
-    assert bool(list(with_keyword(keyword, [found("1", text, "", None)]))) is holds
+    assert has_keyword(found("1", text, "", None), keyword) is holds
 
 
 def test_the_latest_25_have_the_librarys_keywords(posts, ask):
@@ -182,3 +184,59 @@ def test_results_follow_an_import_that_changes_posts(project, researcher, client
     assert shown() == ["Gale at sea"]
     PostStore(project, replace_text=True).add([PostRecord("1", "Calm at sea")])
     assert shown() == ["Calm at sea"]
+
+
+def test_two_hashtags_side_by_side(project, researcher, client_of, ask):
+    add_posts(project, ["#Storm #Pier", "#storm #Gale #pier", "#Calm #Pier #Sun"])
+    asked = {"q": "#storm", "versus": "#calm", "method": "hashtags"}
+    sets = ask("summed/", **asked)["sets"]
+    rows = [[tuple(row.values()) for row in each["keywords"]] for each in sets]
+    assert rows[0] == [
+        ("#storm", 2, 2, False),
+        ("#pier", pytest.approx(1 / 3 + 1 / 2), 2, True),
+        ("#Gale", 0.5, 1, False),
+    ]
+    assert [row[0] for row in rows[1]] == ["#Calm", "#Pier", "#Sun"]
+    page = client_of(researcher).get(PAGE, asked).text
+    assert page.count(">Both<") == 2
+    assert "?q=%23calm&amp;method=hashtags&amp;keyword=%23Sun" in page
+
+
+@pytest.mark.parametrize("method", ["yake", "tweet", "rake", "textrank"])
+def test_every_keyword_shown_leads_to_its_post(project, ask, method):
+    text = (
+        "Don't miss today's discussion &amp; Ana’s Q&A: U.S.-made ferries https://t.co/x cost $3.5m"
+    )
+    add_posts(project, [text], author="met")
+    for keyword in ask(q="@met", method=method)["posts"][0]["keywords"]:
+        assert ask(q="@met", method=method, keyword=keyword)["posts"], keyword
+
+
+def test_each_post_is_read_in_its_own_language(project, ask):
+    project.language = ""
+    project.save()
+    turkish = "Bugün #İSTANBUL için çok güzel bir gün ve herkes sokakta"
+    add_posts(project, [turkish, *["The ferry is late in #istanbul and we are cold"] * 2])
+    posts = ask(q="#istanbul", method="rake")["posts"]
+    assert [post["language"] for post in posts] == ["en", "en", "tr"]
+    assert not {"için", "ve"} & set(" ".join(posts[2]["keywords"]).split())
+
+
+def test_an_admin_who_is_tagging_sees_only_what_they_cannot_be_given(
+    project, admin, client_of, run_jobs
+):
+    add_posts(project, ["Zanzibar ferry", "Lighthouse keeper"], author="met", created_at=MONDAY)
+    save_answer(admin, "2", ["keeper"])
+    client = client_of(admin)
+
+    def shown(path):
+        client.get(path, {"q": "@met"})
+        run_jobs()
+        return client.get(path, {"q": "@met"}).text
+
+    for path in (PAGE, API, f"{API}summed/", f"{API}weeks/"):
+        text = shown(path)
+        assert ("Lighthouse" in text, "Zanzibar" in text) == (True, False)
+    assert "Stop tagging" in shown(PAGE)
+    client.delete("/api/v1/projects/harbour/review/withholding/")
+    assert "Zanzibar" in shown(PAGE)

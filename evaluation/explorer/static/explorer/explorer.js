@@ -1,13 +1,28 @@
 // Step through the posts with the arrow keys or the two buttons.
 
+const allPosts = () => [...document.querySelectorAll("[data-post]")];
+
+// The address holds the post's id, so that Back and reloading return to it.
+function showAddressedPost() {
+  const posts = allPosts();
+  const wanted = new URLSearchParams(location.hash.slice(1)).get("post");
+  const place = posts.findIndex((post) => post.dataset.post === wanted);
+  if (place < 0) return;
+  posts.forEach((post, index) => (post.hidden = index !== place));
+  document.querySelector("[data-position]").textContent = place + 1;
+}
+
 function step(by) {
-  const posts = [...document.querySelectorAll("[data-post]")];
+  const posts = allPosts();
   const shown = posts.findIndex((post) => !post.hidden);
   if (shown < 0) return;
-  const next = (shown + by + posts.length) % posts.length;
-  posts.forEach((post, index) => (post.hidden = index !== next));
-  document.querySelector("[data-position]").textContent = next + 1;
+  const { post } = posts.at((shown + by) % posts.length).dataset;
+  history.replaceState(null, "", `#${new URLSearchParams({ post })}`);
+  showAddressedPost();
 }
+
+showAddressedPost();
+document.addEventListener("htmx:afterSettle", showAddressedPost);
 
 document.addEventListener("click", (event) => {
   const button = event.target.closest("[data-step]");
