@@ -12,7 +12,7 @@ from annotation.corpus.languages import post_language
 from annotation.projects.models import Project
 from annotation.releases.figures.keywords import hashtags
 from kwtweet.errors import InputError
-from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise
+from kwtweet.text.normalise import keyword_key, normalise
 from kwtweet.text.occurrence import absent_keywords
 
 LATEST = 25
@@ -44,8 +44,7 @@ class Subject:
 
     def matches(self, text: str, author: str, language: str) -> bool:
         if self.is_hashtag:
-            tags = distinct_keywords(hashtags(text).values(), language)
-            return keyword_key(self.name, language) in tags
+            return keyword_key(self.name, language) in hashtags(text, language)
         return author.casefold() == self.name.casefold()
 
     def __str__(self) -> str:

@@ -83,17 +83,17 @@ class ModelUpload(ModelView):
 
     @extend_schema(responses={201: SavedModelSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
-        model = catalogue.add_upload(self.project, **self.validated())
+        model = catalogue.add_upload(self.project, user=self.member.user, **self.validated())
         return Response(SavedModelSerializer(model).data, status=201)
 
 
 class ModelDetail(ModelView, generics.RetrieveDestroyAPIView):
-    """A model with its learning curve. DELETE removes its output too."""
+    """A model with its learning curve. An admin or its creator can DELETE it and its output."""
 
     lookup_url_kwarg = "model"
 
     def perform_destroy(self, instance: SavedModel) -> None:
-        catalogue.remove(instance)
+        catalogue.remove(instance, self.member)
 
 
 class ModelFile(ModelView):

@@ -8,17 +8,17 @@ from django.db import transaction
 
 from annotation.accounts.models import User
 from annotation.projects.locking import locked
-from annotation.projects.models import Project
+from annotation.projects.models import Member, Project
 from annotation.releases.models import Release
+from evaluation.extractors.registry import MAX_MODEL_MB
 from evaluation.learning import jobs
 from evaluation.learning.models import SavedModel
 from evaluation.scoring.settings import Settings
-from kwtweet.errors import Conflict, InputError, NotFound
+from kwtweet.errors import Conflict, Forbidden, InputError, NotFound
 from kwtweet.jobs.control import start, stop
 from kwtweet.jobs.models import Job
 from kwtweet.text.languages import LANGUAGES
 
-MAX_FILE_MB = 100
 FILE_SUFFIX = ".model.json"
 
 
@@ -27,28 +27,32 @@ def start_training(
     release: Release, user: User | None = None, name: str = "", **options: Any
 ) -> SavedModel:
     project = release.project
-    model = _add(project, name, release.name, release=release, language=release.language)
+    model = _add(
+        project, name, release.name, release=release, language=release.language, created_by=user
+    )
     call = jobs.TRAIN(model=model.pk, **Settings.all().given(options))
     model.training = start(call, project=project, title=f"Train {model}", user=user)
     model.save(update_fields=["training"])
     return model
 
 
-def add_upload(project: Project, file: UploadedFile, name: str = "") -> SavedModel:
+def add_upload(
+    project: Project, file: UploadedFile, user: User | None = None, name: str = ""
+) -> SavedModel:
     from evaluation.extractors.learned.saving import load
 
-    if (file.size or 0) > MAX_FILE_MB * 10**6:
-        raise InputError(f"A model file is at most {MAX_FILE_MB} MB.")
+    if (file.size or 0) > MAX_MODEL_MB * 10**6:
+        raise InputError(f"A model file is at most {MAX_MODEL_MB} MB.")
     content = file.read()
     found = load(content)
-    if found.language != project.language:
+    if project.language not in ("", found.language, *found.other_languages):
         raise InputError(
             f"This model learned from posts in {LANGUAGES[found.language]}, "
             f"and the project's language is {LANGUAGES[project.language]}."
         )
     stem = (file.name or "").removesuffix(FILE_SUFFIX).removesuffix(".json") or "model"
     facts = {"language": found.language, "posts": found.posts, "max_words": found.max_words}
-    return _add(project, name, stem, file=content, **facts)
+    return _add(project, name, stem, file=content, created_by=user, **facts)
 
 
 def model_of(job: Job, pk: int) -> SavedModel:
@@ -68,7 +72,9 @@ def require_ready(model: SavedModel) -> None:
 
 
 @transaction.atomic
-def remove(model: SavedModel) -> None:
+def remove(model: SavedModel, member: Member) -> None:
+    if not model.may_be_deleted_by(member):
+        raise Forbidden("Only an admin, or whoever added a model, can delete it.")
     for job in filter(None, [model.training_id, model.applying_id]):
         stop(job, Job.Status.CANCELLED)
     model.delete()

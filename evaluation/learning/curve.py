@@ -10,8 +10,10 @@ from annotation.corpus.readers.records import GoldSet
 from evaluation.extractors.base import Ranker
 from evaluation.extractors.learned import Learned
 from evaluation.extractors.learned.model import Model
+from evaluation.extractors.running import extract_each
 from evaluation.extractors.tweet import Tweet
 from evaluation.scoring.experiment import Experiment
+from evaluation.scoring.matches import match_key
 from evaluation.scoring.metrics import AP, Floats, score_posts
 from evaluation.scoring.settings import Settings
 from kwtweet.errors import InputError
@@ -88,9 +90,13 @@ class Training:
 
     def _precisions(self, ranker: Ranker, posts: Iterable[int]) -> Floats:
         posts, top = list(posts), self.settings.top
-        rankings = ranker.extract(self.experiment.batch.subset(posts), top)
-        keywords = [[keyword for keyword, _ in ranking] for ranking in rankings]
-        return score_posts(keywords, [self.gold[at] for at in posts], top)[:, AP]
+        batch = self.experiment.batch.subset(posts)
+        keywords = [
+            [] if isinstance(ranking, Exception) else [keyword for keyword, _ in ranking]
+            for ranking in extract_each(ranker, batch, top)
+        ]
+        key = match_key(self.settings.match, batch.language)
+        return score_posts(keywords, [self.gold[at] for at in posts], top, key)[:, AP]
 
 
 def join_folds(folds: list[FoldScores], seed: int = 0) -> Curve:

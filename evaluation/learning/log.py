@@ -1,3 +1,8 @@
-from annotation.projects.log_wording import describes
+from annotation.projects.log_wording import describes, names
 
-describes("Trained a model", "learning:list")
+names("model", "saved_models")
+describes("Trained a model", "learning:list", "train")
+describes("Uploaded a model", "learning:upload")
+describes("Downloaded a model", "learning:file")
+describes("Applied a model", "learning:apply")
+describes("Deleted a model", "learning:delete", "learning:model")

@@ -1,12 +1,13 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.text import slugify
 
 from annotation.corpus.models import Post
-from annotation.projects.models import Project
+from annotation.projects.models import Member, Project
 from annotation.releases.models import Release
 from kwtweet.jobs.models import Job
 
@@ -25,6 +26,9 @@ class SavedModel(models.Model):
         Release, models.CASCADE, null=True, related_name="+", help_text="Null if it was uploaded."
     )
     created_at = models.DateTimeField(default=timezone.now)
+    created_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
     training = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     applying = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
 
@@ -47,6 +51,9 @@ class SavedModel(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("learning:model", args=[self.project.slug, self.pk])
+
+    def may_be_deleted_by(self, member: Member) -> bool:
+        return member.is_admin or self.created_by_id == member.user_id
 
     @property
     def is_ready(self) -> bool:

@@ -1,12 +1,13 @@
 """Apply a model to a project's unlabelled posts, and export what it found."""
 
-from itertools import chain
+from operator import itemgetter
 
 import orjson
 from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 
 from annotation.accounts.models import User
-from annotation.corpus.bulk import BATCH, insert_new
+from annotation.corpus.bulk import insert_new
+from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member
@@ -14,6 +15,7 @@ from annotation.review.withholding import check_something_left, is_tagging, with
 from evaluation.learning import jobs
 from evaluation.learning.catalogue import model_file, model_of, require_ready
 from evaluation.learning.models import ModelOutput, SavedModel
+from kwtweet.batching import BATCH
 from kwtweet.errors import Conflict
 from kwtweet.jobs.control import start
 from kwtweet.jobs.latest import Work, attach
@@ -62,14 +64,15 @@ def apply(job: Job, model: int) -> dict[str, int]:
 
     saved = model_of(job, model)
     ranker = load(model_file(saved))
-    waiting = waiting_posts(saved).order_by("pk").values_list("pk", "text")
+    waiting = waiting_posts(saved).order_by("pk")
+    pending = waiting.values_list("pk", "text", post_language(job.project))
     total, done, last = waiting.count(), 0, 0
-    while texts := dict(waiting.filter(pk__gt=last)[:BATCH]):
-        pieces = blocks(texts.values(), str, SMALL_BLOCK)  # posts may be whole documents
-        rankings = chain.from_iterable(
-            ranker.extract(Batch(piece, saved.language), TOP) for piece in pieces
-        )
-        found = dict(zip(texts, map(orjson.dumps, rankings), strict=True))
+    while posts := list(pending.filter(pk__gt=last)[:BATCH]):
+        texts, found = {pk: text for pk, text, _ in posts}, {}
+        for piece in blocks(posts, itemgetter(1), SMALL_BLOCK):  # posts may be whole documents
+            pks, own_texts, languages = zip(*piece, strict=True)
+            rankings = ranker.extract(Batch(own_texts, saved.language, languages=languages), TOP)
+            found.update(zip(pks, map(orjson.dumps, rankings), strict=True))
         done, last = done + len(texts), max(texts)
         with locked(job.project):
             job.report(done, max(done, total))

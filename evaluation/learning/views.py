@@ -37,14 +37,14 @@ def upload(request: MemberRequest, project: Project) -> HttpResponse:
     form = UploadForm(form_data(request), request.FILES or None)
     if form.is_valid():
         with errors_on(form):
-            return redirect(catalogue.add_upload(project, **form.cleaned_data))
+            return redirect(catalogue.add_upload(project, user=request.user, **form.cleaned_data))
     return render(request, "learning/upload.html", {"form": form})
 
 
 @project_page(RESEARCHERS)
 def model_page(request: MemberRequest, project: Project, model: int) -> HttpResponse:
     found = get_object_or_404(project.saved_models, pk=model)
-    context = {"model": found, "language": LANGUAGES[found.language]}
+    context = {**_header(request, found), "language": LANGUAGES[found.language]}
     return render(request, "learning/model.html", context)
 
 
@@ -65,7 +65,7 @@ def chart(request: MemberRequest, project: Project, model: int) -> HttpResponse:
 def output_page(request: MemberRequest, project: Project, model: int) -> HttpResponse:
     found = get_object_or_404(project.saved_models, pk=model)
     context = {
-        "model": found,
+        **_header(request, found),
         "page": paginate(request, output.output_of(found, request.member), 25),
         "withheld": found.output.filter(post__in=withheld_from(request.member)).count(),
         "waiting": output.waiting_posts(found).count(),
@@ -91,9 +91,13 @@ def export(request: MemberRequest, project: Project, model: int, kind: TableForm
 @require_POST
 def delete(request: MemberRequest, project: Project, model: int) -> HttpResponse:
     found = get_object_or_404(project.saved_models, pk=model)
-    catalogue.remove(found)
+    catalogue.remove(found, request.member)
     messages.success(request, f"Deleted the model {found} and its output.")
     return redirect("learning:list", project.slug)
+
+
+def _header(request: MemberRequest, model: SavedModel) -> dict[str, object]:
+    return {"model": model, "may_delete": model.may_be_deleted_by(request.member)}
 
 
 def file_response(model: SavedModel) -> HttpResponse:

@@ -1,3 +1,18 @@
-from annotation.projects.log_wording import describes
+from annotation.projects.log_wording import describes, names
 
+names("query", "queries")
 describes("Began a query", "queries:list")
+describes("Changed a query", "queries:detail")
+describes("Deleted a query", "queries:delete")
+describes("Gave a query the project's posts", "queries:use-posts", "queries:pools")
+describes("Collected posts with a query", "queries:collect")
+describes("Edited a query's candidates", "queries:candidates")
+describes("Looked for a query's neighbours", "queries:expand")
+describes("Drew a sample to mark", "queries:draw", "queries:samples")
+describes("Marked a post as relevant or not", "queries:mark", "queries:marks")
+describes("Opened a sample to annotators", "queries:annotators")
+describes("Downloaded a sample's labels", "queries:labels")
+describes("Chose a query's terms", "queries:results", "queries:selection")
+describes("Edited a query's terms", "queries:terms")
+describes("Scored a query", "queries:score")
+describes("Downloaded a query", "queries:file")

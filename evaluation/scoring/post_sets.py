@@ -16,6 +16,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from annotation.corpus.readers.records import KeywordRecord, PostRecord
+from annotation.releases.figures.keywords import hashtags
 from evaluation.extractors.base import Extractor, Ranking, Trainable
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.running import extract_each
@@ -25,8 +26,7 @@ from evaluation.scoring.significance import holm, mark, paired_p
 from evaluation.scoring.tables import Cell, Interval, Score, Table
 from kwtweet.errors import InputError
 from kwtweet.stats.bootstrap import interval, resampled_sums
-from kwtweet.text.normalise import decode_entities, distinct_keywords, keyword_key
-from kwtweet.text.tokens import is_hashtag, tokenise
+from kwtweet.text.normalise import keyword_key
 
 TOP = 10
 MIN_POSTS = 3  # of a set that is scored
@@ -62,7 +62,7 @@ def monday_of(moment: datetime) -> date:
 def sets_of(post: PostRecord, by: str, language: str = "") -> dict[str, str]:
     """The key and name of each set that the post is in."""
     if by == "hashtag":
-        return distinct_keywords(filter(is_hashtag, tokenise(decode_entities(post.text))), language)
+        return hashtags(post.text, language)
     name = post.author if by == "author" else post.created_at and str(monday_of(post.created_at))
     return {name.casefold(): name} if name else {}
 

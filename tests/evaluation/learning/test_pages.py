@@ -56,10 +56,12 @@ def test_names_are_numbered_or_refused(project, release, client):
 
 
 def test_uploads_that_are_refused(project, model, client, monkeypatch):
+    project.language = "en"
+    project.save()
     content = catalogue.model_file(model)
     assert "not a whole model file" in upload(client, content[:-100]).text
     assert "language is English" in upload(client, content.replace(b'"en"', b'"pt"')).text
-    monkeypatch.setattr(catalogue, "MAX_FILE_MB", 0)
+    monkeypatch.setattr(catalogue, "MAX_MODEL_MB", 0)
     assert "at most 0 MB" in upload(client, content).text
     assert project.saved_models.count() == 1
 
@@ -113,3 +115,16 @@ def test_an_admin_who_tags_sees_no_output_for_posts_they_could_be_given(
     save_answer(admin, ferry.external_id, ["ferry"])
     assert seen(admin) == [["Zanzibar"]] * 3
     assert seen(researcher) == [["Zanzibar", "Lighthouse"]] * 3
+
+
+def test_a_researcher_deletes_only_their_own_models(release, admin, researcher, client_of):
+    theirs, own = (catalogue.start_training(release, each.user) for each in (admin, researcher))
+    client = client_of(researcher)
+    assert client.delete(f"{API}{theirs.pk}/").status_code == 403
+    assert client.post(f"{PAGES}{theirs.pk}/delete/").status_code == 403
+    assert [">Delete<" in client.get(f"{PAGES}{m.pk}/").text for m in (theirs, own)] == [
+        False,
+        True,
+    ]
+    assert client.delete(f"{API}{own.pk}/").status_code == 204
+    assert client_of(admin).delete(f"{API}{theirs.pk}/").status_code == 204

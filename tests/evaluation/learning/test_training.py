@@ -92,10 +92,10 @@ def test_a_small_release(project, run_jobs, client_of, researcher, posts, error)
     assert (error or "too few posts") in client_of(researcher).get(model.get_absolute_url()).text
 
 
-def test_deleting_a_model_stops_its_training(release, run_jobs):
+def test_deleting_a_model_stops_its_training(admin, release, run_jobs):
     model = start_training(release)
     execute(model.training_id)
-    remove(model)
+    remove(model, admin)
     assert set(Job.objects.values_list("status", flat=True)) == {"cancelled"}
 
 

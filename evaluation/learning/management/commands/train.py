@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from annotation.corpus.command_options import GoldReading
-from annotation.projects.commands import ProjectOption
+from annotation.projects.commands import ProjectOption, open_project
+from annotation.projects.log import record
 from evaluation.runs.commands import ExtractorCommand
 from evaluation.scoring.settings import Settings
 from kwtweet.commands import JsonOption, takes_options
@@ -52,6 +53,8 @@ class Command(ExtractorCommand):
         model = training.train()
         if output:
             write_file(output, save(model))
+            if project:
+                record(open_project(project), "train", file=output.name, count=model.posts)
             self.note(f"Saved a model of {model.posts:,} posts in {output}.")
         found = join_folds(list(map(training.score_fold, folds)), settings.seed) if curve else None
         if as_json:
