@@ -13,11 +13,11 @@ def measure_names(beta: float = 1.0) -> dict[str, str]:
 def weighting_note(report: Mapping[str, Any]) -> str:
     """Why the figures differ from those that the counts of posts would give."""
     # Stored reports without the key came from the site's weighted samples.
-    reasons = ["each labelled post stands for the collected posts of its kind"] * report.get(
+    reasons = ["each labelled post stands for its share of the posts sampled from"] * report.get(
         "is_weighted", True
     )
     if share := report["signature"]["settings"].get("share"):
         reasons.append(f"relevant posts are taken to be {100 * share:g}% of all")
     if not reasons:
         return ""
-    return f"The figures are weighted: {', and '.join(reasons)}. The counts of posts are not."
+    return f"The figures are weighted, unlike the counts of posts: {', and '.join(reasons)}."
