@@ -118,7 +118,8 @@ def summed_job(
     job: Job, query: str, method: str, versus: str, live: int | None, tagger: int | None
 ) -> dict[str, Any]:
     """One set of posts, or two. A keyword that is among the best of both `is_shared`."""
-    explorer, sets = Explorer(job, method, tagger), []
+    explorer = Explorer(job, method, tagger)
+    sets: list[dict[str, Any]] = []
     for name, fetch in [(query, live), (versus, None)][: 1 + bool(versus)]:
         posts = list(islice(explorer.posts(name, fetch), MOST_SUMMED))
         sets.append({"q": name} | explorer.together(explorer.of_posts(posts), TOP_TOGETHER))

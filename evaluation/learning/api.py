@@ -124,8 +124,9 @@ class ModelOutputList(ModelView, generics.ListAPIView):
         return output.output_of(self.saved_model(), self.member)
 
 
-class ModelExport(LatestView, ModelView):
+class ModelExport(LatestView):
     """The model's output as a file. Answers 202 until `files` has it."""
 
     def work(self) -> Work:
-        return output.export_work(self.saved_model(), self.kwargs["kind"], self.member)
+        model = get_object_or_404(self.project.saved_models, pk=self.kwargs["model"])
+        return output.export_work(model, self.kwargs["kind"], self.member)

@@ -68,7 +68,8 @@ def apply(job: Job, model: int) -> dict[str, int]:
     pending = waiting.values_list("pk", "text", post_language(job.project))
     total, done, last = waiting.count(), 0, 0
     while posts := list(pending.filter(pk__gt=last)[:BATCH]):
-        texts, found = {pk: text for pk, text, _ in posts}, {}
+        texts = {pk: text for pk, text, _ in posts}
+        found: dict[int, bytes] = {}
         for piece in blocks(posts, itemgetter(1), SMALL_BLOCK):  # posts may be whole documents
             pks, own_texts, languages = zip(*piece, strict=True)
             rankings = ranker.extract(Batch(own_texts, saved.language, languages=languages), TOP)

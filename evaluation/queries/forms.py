@@ -73,7 +73,7 @@ class FiltersForm(options_form(Filters.all())):  # type: ignore[misc]
     language = forms.CharField(
         required=False,
         widget=forms.Select(
-            choices={"": "Any"} | {code: name for code, name in LANGUAGES.items() if code != "und"}
+            choices=[("", "Any"), *(each for each in LANGUAGES.items() if each[0] != "und")]
         ),
     )
 
