@@ -1,5 +1,6 @@
 """Whether a keyword is written in a post."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,10 +13,16 @@ from kwtweet.text.tokens import UNSPACED, is_hashtag, tokenise
 # Where a keyword can end inside a token: in "Kenya's", "l'Europe" and "İzmir'de", after any letter
 # of an unspaced script, and in Korean, which joins its particles to the word.
 _INNER_END = regex.compile(rf"'(?!t$)|(?=[{UNSPACED}\p{{Hangul}}])\X")
+_BETWEEN_PIECES = re.compile(r"""[.,!?:;")]{0,3}\s+[("]*[#@]?""")
 
 
 def absent_keywords(keywords: Iterable[str], text: str, language: str = "") -> list[str]:
     """The keywords that no row of the text's whole words spells. Punctuation is passed over."""
+    if language not in ("tr", "az"):  # most keywords are whole pieces of the text
+        plain = _BETWEEN_PIECES.sub(" ", f" {text.lower()} ")
+        keywords = [each for each in keywords if not _is_among(each, plain)]
+        if not keywords:
+            return []
     letters, ends = "", {0}
     for piece in decode_entities(text).split():
         for word in _words(piece, language):
@@ -31,6 +38,10 @@ def absent_keywords(keywords: Iterable[str], text: str, language: str = "") -> l
         )
 
     return [keyword for keyword in keywords if not occurs(keyword)]
+
+
+def _is_among(keyword: str, pieces: str) -> bool:
+    return keyword[:1].isalnum() and f" {keyword.lower()} " in pieces
 
 
 def _stands(wanted: str, letters: str, ends: set[int]) -> bool:

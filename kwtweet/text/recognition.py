@@ -22,6 +22,7 @@ _CHARACTERS = 300  # of a text, that are looked at
 _DOUBTFUL, _SURE, _CERTAIN = 0.15, 0.7, 0.95  # the identifier's probabilities
 _UNLISTED, _USUAL, _RARE, _TYPICAL = 2.0, 3.5, 4.0, 4.5  # Zipf values
 _LEAD, _LEAD_A_WORD = 2.5, 0.4  # in Zipf values summed over the words
+_FEWEST_POSTS, _LEAST_SHARE = 5, 0.1  # of a language that a set is partly in
 _CONFUSED_WITH = {"id": "ms", "ms": "id", "ar": "fa", "da": "no", "no": "da"}
 
 _NOT_PROSE = re.compile(
@@ -61,9 +62,12 @@ def recognise(
         return Languages(code, [code] * len(texts), is_named=True)
     tags = [known_code(tag).replace("und", "") for tag in declared] or [""] * len(texts)
     guesses = list(map(_guess, texts))
-    main = language_code(usual) if usual else _main_language(texts, guesses, tags)
+    votes = _votes(guesses, tags)
+    main = language_code(usual) if usual else _main_language(texts, guesses, tags, votes)
+    enough = max(_FEWEST_POSTS, _LEAST_SHARE * len(texts))
+    others = sorted(code for code in votes if code != main and votes[code] >= enough)
     of_posts = [
-        _decide(text, guess, tag or main)
+        _decide(text, guess, tag or _likeliest(text, guess, main, others))
         for text, guess, tag in zip(texts, guesses, tags, strict=True)
     ]
     return Languages(main, of_posts)
@@ -100,12 +104,18 @@ def _percent(share: float) -> str:
     return "under 1%" if share < 0.01 else "over 99%" if share > 0.99 else f"{share:.0%}"
 
 
-def _main_language(texts: Sequence[str], guesses: list[_Guess], tags: list[str]) -> str:
+def _votes(guesses: list[_Guess], tags: list[str]) -> dict[str, float]:
     votes: dict[str, float] = {}
     for guess, tag in zip(guesses, tags, strict=True):
         language, weight = (tag, 1) if tag and guess.probability < _SURE else guess
         if language:
-            votes[language] = votes.get(language, 0) + weight
+            votes[language] = votes.get(language, 0) + min(weight / _SURE, 1)
+    return votes
+
+
+def _main_language(
+    texts: Sequence[str], guesses: list[_Guess], tags: list[str], votes: dict[str, float]
+) -> str:
     best = max(sorted(votes), key=votes.__getitem__, default=FALLBACK)
     if best == FALLBACK or best in tags:
         return best
@@ -120,6 +130,18 @@ def _main_language(texts: Sequence[str], guesses: list[_Guess], tags: list[str])
 def _of_two_alike(words: list[str], guess: _Guess) -> str:
     other = _CONFUSED_WITH.get(guess.language)
     return other if other and _lead(words, guess, other) < 0 else guess.language
+
+
+def _likeliest(text: str, guess: _Guess, main: str, others: list[str]) -> str:
+    """Of the languages that the set has much of, the one that the words are commonest in."""
+    if not others or (guess.language == main and guess.probability >= _SURE):
+        return main
+    best, words = main, _words(text, guess.language)
+    for other in others:
+        rival = guess if guess.language == other else _Guess(other)
+        if other != _CONFUSED_WITH.get(main) and _lead(words, rival, best) > 1:
+            best = other
+    return best
 
 
 def _decide(text: str, guess: _Guess, expected: str) -> str:

@@ -34,6 +34,15 @@ def test_slang_and_short_posts_stay_in_their_sets_language(research_data, name, 
     assert language_of_set(texts[:200]) == code
 
 
+def test_the_posts_of_a_mixed_set_are_told_apart(research_data):
+    texts, codes = [], []
+    for name, code in [("mturk", "en"), ("keps", "id"), ("persian", "fa")]:
+        records = read_gold(research_data / name / "gold.jsonl").records[:300]
+        texts += [record.post.text for record in records]
+        codes += [code] * len(records)
+    assert sum(map(str.__eq__, recognise(texts).of_posts, codes)) > 0.98 * len(codes)
+
+
 def test_a_post_that_gives_no_sign_takes_its_sets_language():
     found = recognise([PERSIAN, PERSIAN, ENGLISH, *SHORT])
     assert (found.main, found.of_posts) == ("fa", ["fa", "fa", "en", *["fa"] * len(SHORT)])
