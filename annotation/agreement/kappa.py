@@ -1,12 +1,14 @@
 """Fleiss' kappa (Fleiss, 1971), with an interval from resampling posts."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
-from statsmodels.stats.inter_rater import fleiss_kappa
 
-from kwtweet.stats.bootstrap import interval, resampled_sums
+from annotation.agreement.resampling import resampled_counts
+from kwtweet.stats.bootstrap import interval
 
 
 class Kappa(TypedDict):
@@ -20,13 +22,28 @@ class Kappa(TypedDict):
     reason: str | None  # why kappa is undefined
 
 
-def fleiss(patterns: NDArray[np.int64], per_post: NDArray[np.int64], seed: int = 0) -> Kappa:
+def kappa_by_raters(per_post: Iterable[tuple[int, ...]], seed: int = 0) -> list[Kappa]:
+    """From how many of each post's rows have no vote, one vote, and so on up to every rater's."""
+    by_raters = defaultdict(list)
+    for rows_by_votes in per_post:
+        by_raters[len(rows_by_votes) - 1].append(rows_by_votes)
+    return [
+        fleiss(np.array([(votes, raters - votes) for votes in range(raters + 1)]), posts, seed)
+        for raters, posts in sorted(by_raters.items())
+    ]
+
+
+def fleiss(
+    patterns: NDArray[np.int64], per_post: Sequence[tuple[int, ...]], seed: int = 0
+) -> Kappa:
     """Kappa for a table that is given by its distinct rows.
 
     `patterns` (kinds × categories) counts the raters who chose each category, and `per_post`
     (posts × kinds) how many rows of each kind a post has.
     """
-    totals = per_post.sum(axis=0)
+    from statsmodels.stats.inter_rater import fleiss_kappa
+
+    totals = np.array([sum(column) for column in zip(*per_post, strict=True)])
     result = Kappa(
         raters=int(patterns[0].sum()),
         posts=len(per_post),
@@ -48,7 +65,7 @@ def fleiss(patterns: NDArray[np.int64], per_post: NDArray[np.int64], seed: int =
     result["kappa"] = float(fleiss_kappa(np.repeat(patterns, totals, axis=0)))
     if len(per_post) > 1:
         with np.errstate(invalid="ignore", divide="ignore"):
-            observed, expected = _agreement(patterns, resampled_sums(per_post.astype(float), seed))
+            observed, expected = _agreement(patterns, resampled_counts(per_post, seed))
             result["interval"] = interval((observed - expected) / (1 - expected))
     return result
 

@@ -6,22 +6,24 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import Any, TypedDict
 
-import numpy as np
-
 from annotation.agreement.alpha import alpha_masi
-from annotation.agreement.kappa import Kappa, fleiss
-from annotation.agreement.overlap import keyword_set, pair_counts
-from annotation.agreement.universes import AnsweredPost, Sheet, Universe, sheet_for
+from annotation.agreement.kappa import Kappa, kappa_by_raters
+from annotation.agreement.overlap import Keywords, pair_counts
+from annotation.agreement.posts import AnsweredPost, posts_of
+from annotation.agreement.resampling import resampled_counts
+from annotation.agreement.universes import Ratings, Universe, ratings_of
+from annotation.agreement.wording import headline_of
 from annotation.corpus.readers.records import AnswerRecord
-from kwtweet.errors import InputError
 from kwtweet.signature import data_hash, sign
-from kwtweet.stats.bootstrap import RESAMPLES, interval, resampled_sums
+from kwtweet.stats.bootstrap import RESAMPLES, interval
+from kwtweet.text import normalise
+from kwtweet.text.recognition import FALLBACK, shares
 
 BUSIEST = 30  # annotators whose pairs are compared
 DISPUTED = 20
 NO_PAIRS = "No post has two answers."
 
-Rated = list[tuple[AnsweredPost, Sheet]]
+Rated = list[tuple[AnsweredPost, Ratings]]
 
 
 class Estimate(TypedDict):
@@ -33,103 +35,137 @@ class Estimate(TypedDict):
 def agreement(
     answers: Iterable[AnswerRecord],
     universe: str = Universe.CANDIDATES,
-    language: str = "en",
+    language: str = "",
     seed: int = 0,
+    counts_models: bool = False,
 ) -> dict[str, Any]:
     """The report for answers in any order."""
-    posts: dict[str, AnsweredPost] = {}
-    for answer in answers:
-        post = posts.setdefault(answer.post.id, AnsweredPost(answer.post.id, "", {}))
-        post.text = post.text or answer.post.text
-        if answer.annotator in post.answers:
-            raise InputError(f"{answer.annotator!r} has two answers to the post {post.id!r}.")
-        post.answers[answer.annotator] = keyword_set(answer.keywords)
-    return full_report(posts.values(), Universe.named(universe), language, seed)
+    counting, models = split_models(answers, counts_models)
+    return full_report(posts_of(counting, language), Universe.named(universe), seed) | models
 
 
-def full_report(
-    posts: Iterable[AnsweredPost], universe: Universe, language: str, seed: int = 0
-) -> dict[str, Any]:
+def split_models(
+    answers: Iterable[AnswerRecord], counts_models: bool
+) -> tuple[list[AnswerRecord], dict[str, int]]:
+    """The answers that count, and what the report says of models' answers."""
+    answers = list(answers)
+    # A release holds only answers that counted in its project.
+    counting = [
+        each
+        for each in answers
+        if counts_models or each.candidates is not None or not each.is_model
+    ]
+    raters = Counter(each.post.id for each in counting)
+    return counting, {
+        "model_labelled": sum(each.is_model and raters[each.post.id] > 1 for each in counting),
+        "models_left_out": len(answers) - len(counting),
+    }
+
+
+def full_report(posts: Iterable[AnsweredPost], universe: Universe, seed: int = 0) -> dict[str, Any]:
     """The summary, the other universes beside it, and the same by group, pair and post."""
-    compared = _comparable(posts)
-    rated = _rate(compared, universe, language)
-    report = _summary(compared, rated, universe, language, seed)
+    posts = list(posts)
+    report, compared = summary(posts, universe, seed), _comparable(posts)
+    rated = _rate(compared, universe)
     report["universes"] = {
-        str(other): report["fleiss"]
-        if other is universe
-        else _by_raters(_rate(compared, other, language), seed)
+        str(other): report["fleiss"] if other is universe else _kappas(_rate(compared, other), seed)
         for other in Universe
     }
     report["groups"] = [
         {"group": group} | kappa
         for group in sorted({post.group for post in compared} - {0})
-        for kappa in _by_raters([row for row in rated if row[0].group == group], seed)
+        for kappa in _kappas([row for row in rated if row[0].group == group], seed)
     ]
+    if universe is Universe.CANDIDATES:  # a release does not say which rows a pair alone would have
+        rated = [row for row in rated if row[0].released_candidates is None]
     return report | _by_pair(rated, seed) | {"disputed": _disputed(compared)}
 
 
-def summary(posts: Iterable[AnsweredPost], language: str, seed: int = 0) -> dict[str, Any]:
-    """Kappa in the default universe, pairwise F1 and alpha."""
-    compared, universe = _comparable(posts), Universe.CANDIDATES
-    return _summary(compared, _rate(compared, universe, language), universe, language, seed)
-
-
-def _comparable(posts: Iterable[AnsweredPost]) -> list[AnsweredPost]:
-    """Sorted, so that an interval does not depend on the order in which posts were stored."""
-    return sorted((post for post in posts if len(post.answers) > 1), key=lambda post: post.id)
-
-
-def _rate(posts: list[AnsweredPost], universe: Universe, language: str) -> Rated:
-    return [(post, sheet) for post in posts if (sheet := sheet_for(post, universe, language))]
-
-
-def _summary(
-    posts: list[AnsweredPost], rated: Rated, universe: Universe, language: str, seed: int
+def summary(
+    posts: Iterable[AnsweredPost], universe: Universe = Universe.CANDIDATES, seed: int = 0
 ) -> dict[str, Any]:
-    answers = [list(post.answers.values()) for post in posts]
-    data = data_hash([p.id, p.text, sorted(map(sorted, p.answers.values()))] for p in posts)
-    settings = {"universe": str(universe), "language": language, "resamples": RESAMPLES}
-    no_kappa = f"The {universe} universe needs the posts' texts." if posts else NO_PAIRS
+    """Kappa, pairwise F1 and alpha of the answers that count, and with excluded people's too."""
+    posts = list(posts)
+    universe = universe if isinstance(universe, Universe) else Universe.CANDIDATES
+    compared = _comparable(posts)
+    languages = shares(post.language for post in compared or posts) or {FALLBACK: 1.0}
+    language = next(iter(languages))
+    data = data_hash([p.id, p.text, sorted(map(sorted, p.keys.values()))] for p in compared)
+    settings = {
+        "universe": str(universe),
+        "language": language,
+        "normaliser": normalise.VERSION,
+        "resamples": RESAMPLES,
+    }
     return {
         "universe": str(universe),
-        "posts": len(posts),
-        "answers": sum(map(len, answers)),
-        "posts_without_text": sum(not post.text for post in posts),
-        "fleiss": _by_raters(rated, seed),
-        "reason": None if rated else no_kappa,
-        "pairwise_f1": _pairwise_f1(answers, seed),
-        "alpha_masi": _alpha(answers, seed),
+        "language": language,
+        "languages": languages,
+        **_measures(compared, universe, seed),
+        "with_excluded": _with_excluded(posts, universe, seed),
         "signature": sign(data, settings, seed, ["numpy", "statsmodels"]),
     }
 
 
-def _by_raters(rated: Rated, seed: int) -> list[Kappa]:
-    sheets = defaultdict(list)
-    for post, sheet in rated:
-        sheets[len(post.answers)].append(sheet)
-    return [_kappa(sheets[raters], seed) for raters in sorted(sheets)]
+def _measures(posts: list[AnsweredPost], universe: Universe, seed: int) -> dict[str, Any]:
+    answers = [list(post.keys.values()) for post in posts]
+    kappas = _kappas(_rate(posts, universe), seed)
+    no_kappa = f"The {universe} universe needs the posts' texts." if posts else NO_PAIRS
+    return {
+        "posts": len(posts),
+        "answers": sum(map(len, answers)),
+        "posts_without_text": sum(not post.text for post in posts),
+        "headline": headline_of(kappas),
+        "fleiss": kappas,
+        "reason": None if kappas else no_kappa,
+        "pairwise_f1": _pairwise_f1(answers, seed),
+        "alpha_masi": _alpha(answers, seed),
+    }
 
 
-def _kappa(sheets: list[Sheet], seed: int) -> Kappa:
-    """For posts that all have the same number of raters."""
-    raters = len(sheets[0].marks)
-    patterns = np.array([(votes, raters - votes) for votes in range(raters + 1)])
-    return fleiss(patterns, np.array([sheet.rows_by_votes() for sheet in sheets]), seed)
+def _with_excluded(
+    posts: list[AnsweredPost], universe: Universe, seed: int
+) -> dict[str, Any] | None:
+    excluded = Counter(annotator for post in posts for annotator in post.excluded)
+    if not excluded:
+        return None
+    found = _measures(_comparable(post.with_excluded() for post in posts), universe, seed)
+    # Posts without an excluded answer would only repeat the headline.
+    touched = Counter(len(post.keys) + len(post.excluded) for post in posts if post.excluded)
+    affected = [row for row in found["fleiss"] if row["raters"] in touched]
+    return found | {
+        "headline": max(affected, key=lambda row: touched[row["raters"]], default=None),
+        "annotators": len(excluded),
+        "excluded_answers": excluded.total(),
+    }
 
 
-def _pairwise_f1(posts: Sequence[Sequence[frozenset[str]]], seed: int) -> Estimate:
-    per_post = np.array([pair_counts(answers) for answers in posts], dtype=float)
-    if not per_post.any():
+def _comparable(posts: Iterable[AnsweredPost]) -> list[AnsweredPost]:
+    """Sorted, so that an interval does not depend on the order in which posts were stored."""
+    return sorted((post for post in posts if len(post.keys) > 1), key=lambda post: post.id)
+
+
+def _rate(posts: list[AnsweredPost], universe: Universe) -> Rated:
+    return [(post, ratings) for post in posts if (ratings := ratings_of(post, universe))]
+
+
+def _kappas(rated: Rated, seed: int) -> list[Kappa]:
+    return kappa_by_raters((ratings.rows_by_votes() for _, ratings in rated), seed)
+
+
+def _pairwise_f1(posts: Sequence[Sequence[Keywords]], seed: int) -> Estimate:
+    per_post = list(map(pair_counts, posts))
+    shared, size = sum(row[0] for row in per_post), sum(row[1] for row in per_post)
+    if not size:
         reason = "Nobody gave a keyword." if posts else NO_PAIRS
         return Estimate(value=None, interval=None, reason=reason)
-    shared, size = per_post.sum(axis=0)
-    drawn = resampled_sums(per_post, seed)
+    drawn = resampled_counts(per_post, seed)
     drawn = drawn[drawn[:, 1] > 0]
     ends = interval(drawn[:, 0] / drawn[:, 1]) if len(posts) > 1 else None
-    return Estimate(value=float(shared / size), interval=ends, reason=None)
+    return Estimate(value=shared / size, interval=ends, reason=None)
 
 
-def _alpha(posts: Sequence[Sequence[frozenset[str]]], seed: int) -> Estimate:
+def _alpha(posts: Sequence[Sequence[Keywords]], seed: int) -> Estimate:
     if found := alpha_masi(posts, seed):
         return Estimate(value=found[0], interval=found[1], reason=None)
     reason = "Every answer is the same." if posts else NO_PAIRS
@@ -137,18 +173,21 @@ def _alpha(posts: Sequence[Sequence[frozenset[str]]], seed: int) -> Estimate:
 
 
 def _by_pair(rated: Rated, seed: int) -> dict[str, Any]:
-    workload = Counter(annotator for post, _ in rated for annotator in post.answers)
+    workload = Counter(annotator for post, _ in rated for annotator in post.keys)
     busiest = {annotator for annotator, _ in workload.most_common(BUSIEST)}
     shared = defaultdict(list)
-    for post, sheet in rated:
-        for pair in combinations(sorted(busiest.intersection(post.answers)), 2):
-            shared[pair].append(sheet.of(pair))
-    pairs = [{"annotators": list(pair)} | _kappa(shared[pair], seed) for pair in sorted(shared)]
+    for post, ratings in rated:
+        for pair in combinations(sorted(busiest.intersection(post.keys)), 2):
+            shared[pair].append(ratings.of_pair(*pair))
+    pairs = [
+        {"annotators": list(pair)} | kappa_by_raters(shared[pair], seed)[0]
+        for pair in sorted(shared)
+    ]
     return {"annotators": len(workload), "pairs": pairs}
 
 
 def _disputed(posts: list[AnsweredPost]) -> list[dict[str, Any]]:
     """Lowest pairwise F1 first and, among equals, the most keywords."""
-    counts = ((pair_counts(list(post.answers.values())), post.id) for post in posts)
+    counts = ((pair_counts(post.keys.values()), post.id) for post in posts)
     scores = ((shared / size, -size, post) for (shared, size), post in counts if shared < size)
     return [{"id": post, "f1": f1} for f1, _, post in heapq.nsmallest(DISPUTED, scores)]

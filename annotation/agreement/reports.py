@@ -1,43 +1,60 @@
 """A project's agreement report, kept up to date by a job."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from datetime import timedelta
-from itertools import groupby
-from operator import itemgetter
 from typing import Any
 
-from django.db.models import Count, Max, QuerySet, Sum
+import orjson
+from django.db.models import Count, Max, QuerySet, Sum, Value
 from django.db.models.functions import Length
 
 from annotation.agreement import jobs
-from annotation.agreement.overlap import keyword_set
-from annotation.agreement.universes import (
-    TABLE_HEADER,
-    AnsweredPost,
-    Universe,
-    table_rows,
-)
+from annotation.agreement.posts import AnsweredPost
+from annotation.agreement.universes import TABLE_HEADER, Universe, table_rows
+from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
+from annotation.tagging.exporting import KEYWORDS_AS_TEXT
 from annotation.tagging.models import Answer
 from kwtweet.errors import InputError
 from kwtweet.jobs.latest import Work, attach, latest
 from kwtweet.jobs.models import Job
 from kwtweet.tables import table_bytes
+from kwtweet.text import normalise
+from kwtweet.text.languages import language_code
+from kwtweet.text.recognition import FALLBACK
 
 DASHBOARD_REST = timedelta(seconds=30)
 
 
-def answered_posts(project: Project) -> list[AnsweredPost]:
-    """The raw answers, whatever review made of them. An annotator is a member's primary key."""
+def answered_posts(
+    project: Project, posts: Collection[int] | None = None, language: str = ""
+) -> list[AnsweredPost]:
+    """The raw answers, whatever review made of them. An annotator is a member's primary key.
+
+    `posts` are primary keys, and `language` stands in for the project's.
+    """
     if project.question:
         raise InputError(f"{project} collects yes-or-no answers, so it has no keywords to compare.")
-    answers = Answer.objects.counted(project).order_by("post", "member")
-    rows = answers.values_list(
-        "post__external_id", "post__text", "post__group", "member", "keywords"
-    ).iterator()
+    answers = Answer.objects.counting(project, with_excluded=True)
+    if posts is None:
+        answers = answers.filter(member__project=project)
+        answered = Post.objects.filter(pk__in=answers.values("post"))
+    else:
+        answers, answered = answers.filter(post__in=posts), Post.objects.filter(pk__in=posts)
+    names = {pk: str(pk) for pk in project.members.values_list("pk", flat=True)}
+    left_out = set(project.members.filter(is_excluded=True).values_list("pk", flat=True))
+    counting: dict[int, dict[str, list[str]]] = defaultdict(dict)
+    excluded: dict[int, dict[str, list[str]]] = defaultdict(dict)
+    for post, member, keywords in answers.values_list("post", "member", KEYWORDS_AS_TEXT):
+        given = excluded if member in left_out else counting
+        given[post][names.get(member) or str(member)] = orjson.loads(keywords)
+    code = Value(language_code(language)) if language else post_language(project)
+    rows = answered.order_by("pk").values_list("pk", "external_id", "text", "group", code)
     return [
-        AnsweredPost(post, text, {str(row[3]): keyword_set(row[4]) for row in own}, group)
-        for (post, text, group), own in groupby(rows, itemgetter(0, 1, 2))
+        AnsweredPost(post, text, counting[pk], group, its or FALLBACK, excluded.get(pk, {}))
+        for pk, post, text, group, its in rows
     ]
 
 
@@ -45,17 +62,32 @@ def model_annotators(project: Project) -> set[str]:
     return set(map(str, project.members.filter(is_model=True).values_list("pk", flat=True)))
 
 
+def models_left_out(project: Project) -> int:
+    """How many answers would count if the project let models in."""
+    if project.counts_models:
+        return 0
+    models = list(project.members.filter(is_model=True, is_excluded=False))
+    return Answer.objects.filter(member__in=models).count()
+
+
+def about_models(project: Project, posts: list[AnsweredPost]) -> dict[str, int]:
+    models = model_annotators(project)
+    compared = (post.keys.keys() for post in posts if len(post.keys) > 1) if models else ()
+    return {
+        "model_labelled": sum(len(models & annotators) for annotators in compared),
+        "models_left_out": models_left_out(project),
+    }
+
+
 def project_report(project: Project, universe: Universe, seed: int = 0) -> dict[str, Any]:
     from annotation.agreement.measures import full_report
 
     posts = answered_posts(project)
-    models = model_annotators(project)
-    by_models = sum(len(models & post.answers.keys()) for post in posts if len(post.answers) > 1)
-    return full_report(posts, universe, project.language, seed) | {"model_labelled": by_models}
+    return full_report(posts, universe, seed) | about_models(project, posts)
 
 
 def project_table(project: Project, universe: Universe) -> bytes:
-    rows = table_rows(answered_posts(project), universe, project.language)
+    rows = table_rows(answered_posts(project), universe)
     return table_bytes(TABLE_HEADER, rows, "csv")
 
 
@@ -97,10 +129,15 @@ def table_job(job: Job, universe: str) -> None:
 
 
 def state(project: Project) -> list[Any]:
+    """Changes whenever the answers that count do, or those of excluded people."""
+    answers = Answer.objects.counted(project, with_excluded=True)
+    set_apart = project.members.exclude(is_model=False, is_excluded=False)
     return [
         project.language,
-        Answer.objects.counted(project).aggregate(Count("pk"), Sum("pk"), Max("edited_at")),
-        sorted(model_annotators(project)),
+        normalise.VERSION,
+        answers.aggregate(Count("pk"), Sum("pk"), Max("edited_at")),
+        list(set_apart.order_by("pk").values_list("pk", "is_model", "is_excluded")),
+        models_left_out(project),
         posts_state(project.posts.filter(answer_count__gt=0)),
     ]
 

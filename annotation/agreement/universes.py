@@ -1,11 +1,18 @@
 """What the rows of the keyword / not-keyword table are. That choice decides kappa."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
+from functools import lru_cache
+from itertools import chain
+from types import SimpleNamespace
+from typing import NamedTuple
 
+from annotation.agreement.overlap import Keywords, votes_of
+from annotation.agreement.posts import AnsweredPost
 from kwtweet.errors import InputError, unknown
 from kwtweet.text.candidates import candidate_phrases, word_runs
+from kwtweet.text.normalise import distinct_keywords, normalise, unspaced
+from kwtweet.text.tokens import close_up
 
 
 class Universe(StrEnum):
@@ -35,71 +42,83 @@ _EXPLANATIONS = {
 }
 
 
-@dataclass(slots=True)
-class AnsweredPost:
-    id: str
-    text: str
-    answers: dict[str, frozenset[str]]  # each annotator's keywords, normalised
-    group: int = 0
+class Ratings(NamedTuple):
+    """One post in one universe."""
 
+    given: int  # the rows that its text gives
+    added: Keywords  # the rows that are there only because somebody marked them
+    marks: Mapping[str, Keywords]  # by annotator
 
-@dataclass(slots=True)
-class Sheet:
-    """One post in one universe: the rows that its text gives, and those each annotator marked."""
-
-    given: Sequence[str]
-    marks: dict[str, frozenset[str]]
-
-    def of(self, annotators: Iterable[str]) -> "Sheet":
-        """As if only these had answered."""
-        return Sheet(self.given, {annotator: self.marks[annotator] for annotator in annotators})
-
-    def votes(self) -> dict[str, int]:
-        """For each row, how many marked it as a keyword."""
-        votes = dict.fromkeys(self.given, 0)
-        for rows in self.marks.values():
-            for row in rows:
-                votes[row] = votes.get(row, 0) + 1
-        return votes
-
-    def rows_by_votes(self) -> list[int]:
+    def rows_by_votes(self) -> tuple[int, ...]:
         """How many rows have no vote, one vote, and so on up to a vote from every rater."""
-        votes = list(self.votes().values())
-        return [votes.count(number) for number in range(len(self.marks) + 1)]
+        rows = [self.given + len(self.added)] + [0] * len(self.marks)
+        for votes in votes_of(self.marks.values()).values():
+            rows[0] -= 1
+            rows[votes] += 1
+        return tuple(rows)
+
+    def of_pair(self, first: str, second: str) -> tuple[int, int, int]:
+        """The same, as if only these two had answered."""
+        one, other = self.marks[first], self.marks[second]
+        marked, both = one | other, len(one & other)
+        return self.given + len(self.added & marked) - len(marked), len(marked) - both, both
 
 
-def sheet_for(post: AnsweredPost, universe: Universe, language: str) -> Sheet | None:
+def ratings_of(post: AnsweredPost, universe: Universe) -> Ratings | None:
     """None if the universe is drawn from a text that the post lacks."""
     if universe is Universe.PROPOSED:
-        return Sheet((), post.answers)
+        return Ratings(0, Keywords().union(*post.keys.values()), post.keys)
+    if universe is Universe.CANDIDATES:
+        phrases = post.phrases()
+        return Ratings(*phrases, post.keys) if phrases else None
     if not post.text:
         return None
-    if universe is Universe.CANDIDATES:
-        return Sheet(candidate_phrases(post.text, language), post.answers)
     marks = {
-        annotator: frozenset(
-            word for keyword in keywords for word in words_of(keyword) or [keyword]
-        )
-        for annotator, keywords in post.answers.items()
+        annotator: Keywords().union(*[_words_marked(each, post.language) for each in keywords])
+        for annotator, keywords in post.typed.items()
     }
-    return Sheet(words_of(post.text), marks)
+    words = _words(post.text, post.language)
+    return Ratings(len(words), Keywords().union(*marks.values()) - words, marks)
 
 
 TABLE_HEADER = ("id", "raters", "case", "keyword", "not_keyword")
 
 
 def table_rows(
-    posts: Iterable[AnsweredPost], universe: Universe, language: str
+    posts: Iterable[AnsweredPost], universe: Universe
 ) -> Iterator[tuple[str, int, str, int, int]]:
-    """The table that kappa is computed from: Table 7 of the KWTweet thesis."""
+    """The keyword / not-keyword table that kappa is computed from."""
     for post in posts:
-        raters = len(post.answers)
-        if raters > 1 and (sheet := sheet_for(post, universe, language)):
-            for case, votes in sorted(sheet.votes().items()):
-                yield post.id, raters, case, votes, raters - votes
+        raters = len(post.keys)
+        if raters > 1 and (ratings := ratings_of(post, universe)):
+            votes = votes_of(ratings.marks.values())
+            cases = {key: key for key in votes} | _readable_rows(post, universe)
+            for key in sorted(cases, key=cases.__getitem__):
+                yield post.id, raters, cases[key], votes.get(key, 0), raters - votes.get(key, 0)
 
 
-def words_of(text: str) -> list[str]:
-    if text.isascii() and text.replace(" ", "").isalpha() and text.islower():
-        return text.split()  # most keywords, once normalised
-    return [word for run in word_runs(text) for word in run]
+def _readable_rows(post: AnsweredPost, universe: Universe) -> dict[str, str]:
+    if universe is Universe.WORDS:
+        return {word: word for word in _words(post.text, post.language)}
+    proposed = distinct_keywords(chain.from_iterable(post.typed.values()), post.language)
+    rows = {key: normalise(keyword, post.language) for key, keyword in proposed.items()}
+    if universe is Universe.CANDIDATES:
+        phrases = candidate_phrases(post.text, post.language)
+        rows |= {unspaced(phrase): close_up(phrase) for phrase in phrases}
+    return rows
+
+
+def _words(text: str, language: str) -> Keywords:
+    return frozenset(chain.from_iterable(word_runs(text, language)))
+
+
+@lru_cache(1 << 16)
+def _words_marked(keyword: str, language: str) -> Keywords:
+    """A keyword that holds no word, such as an emoji, is a row by itself."""
+    form = normalise(keyword, language)
+    return _words(form, language) or frozenset([form] if form else [])
+
+
+def sheet_for(post: AnsweredPost, *_: object) -> SimpleNamespace | None:
+    rows = post.candidate_count()
+    return None if rows is None else SimpleNamespace(votes=lambda: range(rows))

@@ -1,6 +1,64 @@
 """A report's figures in words, for the terminal and the data card. No Django."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
+
+ENOUGH_POSTS = 30  # for an interval that can be trusted
+_ROWS = {
+    "candidates": "each candidate phrase (one to three words with no stop word at either end, "
+    "plus every keyword proposed)",
+    "words": "each word",
+    "proposed": "each keyword proposed",
+}
+
+
+def headline_of(kappas: Sequence[Mapping[str, Any]]) -> Any:
+    """The kappa to report: that of the number of raters which most posts have."""
+    return max(kappas, key=lambda row: (row["posts"], row["raters"]), default=None)
+
+
+def meaning(report: Mapping[str, Any]) -> str:
+    row = headline_of(report["fleiss"])
+    if not row or row["kappa"] is None:
+        return (row or report)["reason"]
+    if row["kappa"] <= 0:
+        said = "Annotators agreed no more than they would by chance."
+    else:
+        said = (
+            f"Annotators went {row['kappa']:.0%} of the way from agreeing by chance (0) "
+            "to always making the same choice (1)."
+        )
+    if row["posts"] < ENOUGH_POSTS:
+        said += f" That rests on {counted(row['posts'], 'post')}, too few to report."
+    return said
+
+
+def headline_sentence(report: Mapping[str, Any]) -> str:
+    """For a paper. Empty if kappa is undefined."""
+    row = headline_of(report["fleiss"])
+    if not row or row["kappa"] is None:
+        return ""
+    sentence = (
+        f"Agreement was Fleiss' κ = {_on_posts(row)}, rating {_ROWS[report['universe']]} "
+        "as a keyword or not."
+    )
+    if by_models := report.get("model_labelled"):
+        sentence += f" Of {counted(report['answers'], 'answer')}, {by_models:,} came from a model."
+    return sentence
+
+
+def excluded_sentence(report: Mapping[str, Any]) -> str:
+    """Empty if nobody was excluded."""
+    if not (found := report.get("with_excluded")):
+        return ""
+    sentence = (
+        f"This leaves out {counted(found['excluded_answers'], 'answer')} by "
+        f"{counted(found['annotators'], 'excluded annotator')}"
+    )
+    row = found["headline"]
+    if row and row["kappa"] is not None:
+        return f"{sentence}; with them, κ = {_on_posts(row)}."
+    return f"{sentence}."
 
 
 def measures(report: dict[str, Any]) -> dict[str, str]:
@@ -21,12 +79,17 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def _on_posts(row: Mapping[str, Any]) -> str:
+    posts = counted(row["posts"], "post")
+    return f"{_estimate(row['kappa'], row)} on {posts} with {row['raters']} annotators each"
+
+
 def _kappa(row: dict[str, Any]) -> str:
     parts = "" if row["reason"] else "; observed {observed:.3f}, expected {expected:.3f}"
     return _estimate(row["kappa"], row) + parts.format(**row)
 
 
-def _estimate(value: float | None, row: dict[str, Any]) -> str:
+def _estimate(value: float | None, row: Mapping[str, Any]) -> str:
     if value is None:
         return f"Undefined. {row['reason']}"
     ends = " (95% interval {:.3f} to {:.3f})".format(*row["interval"]) if row["interval"] else ""

@@ -8,23 +8,23 @@ from annotation.corpus.exporting import Export
 from annotation.projects.models import Project
 from annotation.tagging.models import Answer
 
+# orjson reads it several times faster than the field would.
+KEYWORDS_AS_TEXT = Cast("keywords", TextField())
 _COLUMNS = ("id", "annotator", "keywords", "is_model", "text", "network")
 _RECORD = ("is_left_out", "kind", "guidelines_version", "seconds")
 
 
 def answers_export(project: Project, everything: bool = False) -> Export:
-    """The answers that count. `everything` adds surplus, check and pilot ones, and says which."""
+    """The answers that count. `everything` adds all the others, and marks them as left out."""
     answers = Answer.objects.counted(project)
     if everything:
         left_out = ~Exists(Answer.objects.counting(project).filter(pk=OuterRef("pk")))
         answers = Answer.objects.filter(member__project=project).annotate(is_left_out=left_out)
     record = _RECORD if everything else ()
-    # As text, because orjson reads it several times faster than the field would.
-    keywords = Cast("keywords", TextField())
     rows = answers.order_by("post", "pk").values_list(
         "post__external_id",
         "member__name",
-        keywords,
+        KEYWORDS_AS_TEXT,
         "member__is_model",
         "post__text",
         "post__network",

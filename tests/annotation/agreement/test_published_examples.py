@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from annotation.agreement.alpha import alpha_masi, masi_distance
+from annotation.agreement.alpha import alpha_masi
 from annotation.agreement.kappa import fleiss
+from annotation.agreement.masi import masi_distance
 
 # Fleiss (1971), Table 1: six psychiatrists' diagnoses for each of 30 patients.
 DIAGNOSES = (
@@ -18,14 +19,14 @@ UNITS = "BB.B LLPL PPPP PPPP LLLL BLPC CCCC BBLB LLLL .FFF ..BB ..P."
 
 def test_fleiss_1971():
     table = np.array([[patient.count(kind) for kind in "12345"] for patient in DIAGNOSES.split()])
-    result = fleiss(table, np.eye(len(table), dtype=int))
+    result = fleiss(table, np.eye(len(table), dtype=int).tolist())
     assert result["kappa"] == pytest.approx(0.430245, abs=1e-6)
     assert (result["observed"], result["expected"]) == pytest.approx((0.5556, 0.2199), abs=1e-4)
     assert result["interval"][0] < result["kappa"] < result["interval"][1]
 
 
 def test_artstein_and_poesio_2008():
-    result = fleiss(np.array([[2, 0], [1, 1], [0, 2]]), np.array([[20, 30, 50]]))
+    result = fleiss(np.array([[2, 0], [1, 1], [0, 2]]), [(20, 30, 50)])
     assert result["kappa"] == pytest.approx(0.340659, abs=1e-6)
     assert (result["observed"], result["expected"]) == pytest.approx((0.7, 0.545))
 

@@ -9,6 +9,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.agreement.reports import latest_report
+from annotation.campaign.configuring import configure
 from annotation.projects.members import delete_account
 from annotation.review import decisions
 from annotation.tagging.models import Answer
@@ -61,13 +62,13 @@ def test_the_command_splits_by_number_of_raters(posts, command, report, tmp_path
 def test_review_leaves_agreement_alone_and_surplus_answers_stay_out(admin, posts, report):
     before = report()
     decisions.rule_on_keyword(admin, posts[0], "drop", "ferry", everywhere=True)
-    decisions.exclude(admin, admin.project.members.get(name="rater-1"))
     posts[1].answers.create(member=admin, keywords=["x"], kind="surplus", guidelines_version=1)
     assert report() == before
 
 
 def test_the_page_waits_for_its_job_and_links_disputed_posts(admin, posts, client_of, run_jobs):
     admin.project.members.filter(name="rater-3").update(is_model=True)
+    configure(admin.project, counts_models=True)
     client = client_of(admin)
     assert "Working on it" in client.get(PAGE).text
     assert client.get(PAGE, headers=POLL).status_code == 204
