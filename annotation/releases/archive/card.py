@@ -133,7 +133,7 @@ def _size(data: DataSet) -> str:
     }
     lines = (f"| {name} | {number:,} |\n" for name, number in rows.items() if number)
     table = f"| Of | Number |\n| --- | --- |\n{''.join(lines)}"
-    source = "as its authors state" if data.is_language_named else "as recognised automatically"
+    source = "as set for the project" if data.is_language_named else "as recognised automatically"
     return f"{table}\nThe posts are in {recognition.describe(data.languages)}, {source}."
 
 
