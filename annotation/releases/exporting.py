@@ -14,6 +14,7 @@ from annotation.releases.archive.writer import with_texts
 from annotation.releases.figures.report import describe
 from annotation.releases.gold import gold_state, post_records, shown_gold
 from annotation.releases.models import Release
+from kwtweet.batching import batches
 from kwtweet.jobs.latest import Work, attach
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.types import JobType
@@ -40,12 +41,13 @@ def private_archive(release: Release) -> bytes:
 def figures(project: Project, release: Release | None) -> tuple[dict[str, Any], dict[str, bytes]]:
     """Of a release's posts, or of the project's whole sample and its current gold."""
     gold = shown_gold(project, release)
-    if release:
-        posts = [record.post for record in gold]
-    else:
+    posts = [record.post for record in gold]
+    if not release:
         aside = [Post.Status.UNSAMPLED, Post.Status.WITHDRAWN, Post.Status.CHECK]
-        sample = post_records(project.posts.exclude(status__in=aside).order_by("pk"))
-        posts = list({post.id: post for post in (*sample, *(r.post for r in gold))}.values())
+        sample = dict(project.posts.exclude(status__in=aside).values_list("external_id", "pk"))
+        others = sorted(sample[post] for post in sample.keys() - {post.id for post in posts})
+        for batch in batches(others):
+            posts += post_records(Post.objects.filter(pk__in=batch).order_by("pk"))
     return describe(posts, gold, release.language if release else main_language(project))
 
 

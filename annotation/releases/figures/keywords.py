@@ -49,12 +49,21 @@ def words_per_keyword(gold: Labelled) -> DataFigure:
     )
 
 
-def gold_in_text(gold: Labelled, language: str) -> DataFigure:
-    with_text = [(post.text, terms) for post, terms in _needed(gold) if post.text and terms]
+def gold_in_text(gold: Labelled, tagged: Labelled, language: str) -> DataFigure:
+    with_text = [(post, terms) for post, terms in _needed(gold) if post.text and terms]
     if not with_text:
         raise MissingData("No post with gold keywords has its text.")
     counts = Counter(dict.fromkeys(["A hashtag", "A handle", "Other words", "Absent"], 0))
-    counts.update(place for text, terms in with_text for place in _places(text, terms, language))
+    tags_of = {post.id: tags for post, tags in tagged}
+    for post, terms in with_text:
+        tags = terms.keys() & tags_of[post.id]
+        handles = terms.keys() & _marked(post.text, "@＠", language).keys() - tags
+        others = [typed for key, typed in terms.items() if key not in tags and key not in handles]
+        absent = len(absent_keywords(others, post.text, language)) if others else 0
+        counts["A hashtag"] += len(tags)
+        counts["A handle"] += len(handles)
+        counts["Other words"] += len(others) - absent
+        counts["Absent"] += absent
     shares = {place: count / counts.total() for place, count in counts.items()}
     return DataFigure(
         ("in_the_text_as", "keywords", "share"),
@@ -123,15 +132,6 @@ def _histogram(series: dict[str, Counter[int]], x_label: str, y_label: str) -> b
         for name, counts in series.items():
             values[name][-1] = sum(counts[number] for number in counts if number >= single[-1])
     return charts.bar_chart(names, values, x_label, y_label)
-
-
-def _places(text: str, terms: dict[str, str], language: str) -> list[str]:
-    marked = dict.fromkeys(_marked(text, "@＠", language), "A handle")
-    marked |= dict.fromkeys(hashtags(text, language), "A hashtag")
-    others = [typed for key, typed in terms.items() if key not in marked]
-    absent = len(absent_keywords(others, text, language)) if others else 0
-    found = [marked[key] for key in terms if key in marked]
-    return found + ["Absent"] * absent + ["Other words"] * (len(others) - absent)
 
 
 def hashtags(text: str, language: str = "") -> dict[str, str]:

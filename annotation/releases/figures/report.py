@@ -18,7 +18,10 @@ from kwtweet.text.normalise import distinct_keywords
 def describe(
     posts: Sequence[PostRecord], gold: Sequence[KeywordRecord], language: str = ""
 ) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """The report, and an SVG and a CSV file for each figure that has the data it needs."""
+    """The report, and an SVG and a CSV file for each figure that has the data it needs.
+
+    `posts` includes those of the gold.
+    """
     spellings: dict[str, str] = {}
 
     def respelled(post: PostRecord) -> PostRecord:
@@ -32,7 +35,7 @@ def describe(
     figure_functions: dict[str, Callable[[], DataFigure]] = {
         "Keywords per post": partial(keywords.keywords_per_post, gold, labelled),
         "Words per keyword": partial(keywords.words_per_keyword, labelled),
-        "Gold in the text": partial(keywords.gold_in_text, labelled, language),
+        "Gold in the text": partial(keywords.gold_in_text, labelled, tagged, language),
         "Followers and posts": partial(activity.followers_and_posts, posts),
         "Posts per day": partial(activity.posts_per_day, posts),
         "Posts per day by author": partial(activity.posts_per_day_by_author, posts),
