@@ -2,14 +2,13 @@
 
 from collections import Counter
 from dataclasses import asdict
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
 from annotation.agreement import reports
-from annotation.agreement.universes import AnsweredPost, Universe, sheet_for
+from annotation.agreement.posts import AnsweredPost
 from annotation.corpus.fingerprints import fingerprint
-from annotation.corpus.quoting import is_erased
 from annotation.corpus.readers.ids import UNHYDRATABLE
 from annotation.projects.models import Project
 from annotation.releases import jobs
@@ -23,7 +22,7 @@ from kwtweet.jobs.latest import Work
 from kwtweet.jobs.models import Job
 from kwtweet.stats.folds import FOLDS, post_folds
 from kwtweet.text.languages import known_code
-from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise
+from kwtweet.text.normalise import keyword_key, normalise
 from kwtweet.text.recognition import recognise, shares
 
 EXAMPLES = 10
@@ -40,12 +39,6 @@ class Draft:
         self.answered: dict[str, AnsweredPost] = {
             gold.post.id: raw[gold.post.id] for gold in self.selection.posts if gold.tally
         }
-        self._typed: dict[str, dict[str, list[str]]] = {}
-        rows = Answer.objects.counted(project).values_list(
-            "post__external_id", "member", "keywords"
-        )
-        for post, member, keywords in rows.iterator():
-            self._typed.setdefault(post, {})[str(member)] = keywords
         current, versions = current_guidelines(project), _guidelines_used(project)
         self.guard = TextGuard(
             project,
@@ -60,21 +53,29 @@ class Draft:
         self.selection.posts = [gold for gold in self.selection.posts if self._withhold(gold)]
 
     def _spellings(self, gold: GoldPost) -> list[str]:
-        typed = self._typed[gold.post.id].values() if gold.tally else ()
-        return list(chain(gold.keywords, *typed))
+        """Every keyword of the post, as it was typed and as review left it."""
+        if not gold.tally:
+            return gold.keywords
+        typed = self.answered[gold.post.id].typed.values()
+        return list(chain([vote.keyword for vote in gold.tally.votes], *typed))
 
     def _withhold(self, gold: GoldPost) -> bool:
         """Take out what leaks, in every spelling. Returns whether the post stays."""
         spellings = self._spellings(gold)
-        if not (leaks := self.guard.leaks(gold.post, spellings, bool(gold.tally))):
+        if self.guard.suspects.isdisjoint(spellings):
             return True
-        keys = self._withheld[gold.post.id] = {keyword_key(k, gold.language) for k in leaks}
-        everywhere = sum(keyword_key(k, gold.language) in keys for k in spellings)
-        kept = [k for k in gold.keywords if keyword_key(k, gold.language) not in keys]
-        self._withheld_counts["keywords"] += (lost := len(gold.keywords) - len(kept))
-        self._withheld_counts["votes"] += everywhere - lost
-        gold.keywords = kept
-        if lost and not kept:
+        key = partial(keyword_key, language=gold.language)
+        if gold.tally:  # what review took out is not published anyway
+            standing = {key(vote.keyword) for vote in gold.tally.votes}
+            spellings = [keyword for keyword in spellings if key(keyword) in standing]
+        if not (leaks := set(map(key, self.guard.leaks(gold.post, spellings, bool(gold.tally))))):
+            return True
+        self._withheld[gold.post.id] = leaks
+        before, gold.keywords = gold.keywords, [k for k in gold.keywords if key(k) not in leaks]
+        self._withheld_counts["keywords"] += len(before) - len(gold.keywords)
+        for vote in gold.tally.votes if gold.tally else ():
+            self._withheld_counts["votes"] += len(vote.members) * (key(vote.keyword) in leaks)
+        if before and not gold.keywords:
             self.selection.left_out["Every keyword repeats a post"].append(gold.post.id)
             self.answered.pop(gold.post.id, None)
             return False
@@ -82,7 +83,7 @@ class Draft:
 
     def summary(self) -> dict[str, Any]:
         posts = self.selection.posts
-        answers = Counter(name for post in self.answered.values() for name in post.answers)
+        answers = Counter(name for post in self.answered.values() for name in post.keys)
         networks = Counter(gold.post.network for gold in posts)
         unseen = (g for g in posts if not (g.post.text or g.post.fingerprint))
         return {
@@ -94,6 +95,7 @@ class Draft:
             "overridden": self.selection.overridden,
             "answers": answers.total(),
             "model_answers": sum(answers[model] for model in self.models),
+            "models_left_out": reports.models_left_out(self.project),
             "people": len(answers.keys() - self.models),
             "models": len(answers.keys() & self.models),
             "left_out": [{"reason": why} | _listed(ids) for why, ids in self.selection.reasons()],
@@ -137,25 +139,21 @@ class Draft:
         for gold in self.selection.posts:
             if not gold.tally:
                 continue
-            language, typed = gold.language, self._typed[gold.post.id]
-            public = {keyword_key(vote.keyword, language) for vote in gold.tally.votes}
-            public -= self._withheld.get(gold.post.id, set())
-            given = {name: distinct_keywords(each, language) for name, each in typed.items()}
-            shown = {}
-            for key, keyword in sorted(chain.from_iterable(g.items() for g in given.values())):
-                if key in public and not is_erased(keyword):
-                    shown[key] = spellings.setdefault(key, normalise(keyword, language))
-                else:
-                    shown[key] = withheld.setdefault(key, f"#withheld-{len(withheld) + 1}")
-            votes[gold.post.id] = {name: [shown[key] for key in given[name]] for name in given}
+            shown, leaks = {}, self._withheld.get(gold.post.id, ())
+            for vote in gold.tally.votes:
+                if (key := keyword_key(vote.keyword, gold.language)) not in leaks:
+                    if key not in spellings:
+                        spellings[key] = normalise(vote.keyword, gold.language)
+                    shown[key] = spellings[key]
+            given = self.answered[gold.post.id].keys
+            for key in sorted(set().union(*given.values()).difference(shown)):
+                shown[key] = withheld.setdefault(key, f"#withheld-{len(withheld) + 1}")
+            votes[gold.post.id] = {n: sorted([shown[key] for key in given[n]]) for n in given}
         names = pseudonyms(votes, self.models)
         for item in items:
             if answers := votes.get(item.id):
-                item.answers = dict(sorted((names[n], sorted(each)) for n, each in answers.items()))
-                sheet = sheet_for(
-                    self.answered[item.id], Universe.CANDIDATES, self.project.language or "en"
-                )
-                item.candidates = len(sheet.votes()) if sheet else None
+                item.answers = dict(sorted([(names[n], each) for n, each in answers.items()]))
+                item.candidates = self.answered[item.id].candidate_count()
 
 
 def preview_work(project: Project, rule: GoldRule) -> Work:

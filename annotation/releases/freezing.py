@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
+from annotation.agreement.reports import about_models
 from annotation.projects.log import record
 from annotation.projects.models import Member, Project
 from annotation.releases import jobs
@@ -122,8 +123,9 @@ def _check_free(project: Project, name: str) -> None:
 
 
 def _agreement(draft: Draft) -> dict[str, Any] | None:
-    if not any(len(post.answers) > 1 for post in draft.answered.values()):
+    if not any(len(post.keys) > 1 for post in draft.answered.values()):
         return None
     from annotation.agreement.measures import summary
 
-    return summary(draft.answered.values(), draft.project.language or "en")
+    posts = list(draft.answered.values())
+    return summary(posts) | about_models(draft.project, posts)

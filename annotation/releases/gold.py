@@ -55,6 +55,8 @@ class Selection:
         reasons = "; ".join(f"{reason}: {len(ids):,}" for reason, ids in self.reasons())
         lacks_answers = any(reason.startswith("Fewer than") for reason in self.left_out)
         advice = " Collect more answers, or lower --min-answers." * lacks_answers
+        if reports.models_left_out(project):
+            advice += " A model's answers count only if the project's settings let them."
         raise InputError(f"No post of {project} meets the gold rule. Left out: {reasons}.{advice}")
 
 

@@ -47,6 +47,11 @@ def warnings(summary: dict[str, Any]) -> list[Notice]:
             "so others will not be able to fetch the texts."
         )
         found.append(Notice(text))
+    if answers := summary.get("models_left_out"):
+        text = (
+            f"Models' answers are left out ({answers:,}). The project's settings can let them in."
+        )
+        found.append(Notice(text))
     if overridden := summary["overridden"]:
         text = f"Imported gold is used instead of the answers in {counted(overridden, 'post')}."
         found.append(Notice(text))

@@ -23,22 +23,22 @@ class TextGuard:
     """Finds the project's posts in the keywords and passages that it is made with."""
 
     def __init__(self, project: Project, keywords: Iterable[str], passages: Iterable[str]) -> None:
-        self._several_words = set(filter(_has_several_words, set(keywords)))
-        self.long = set(filter(is_long, self._several_words))
+        self.suspects = set(filter(_has_several_words, set(keywords)))
+        self.long = set(filter(is_long, self.suspects))
         self.removed = removed_ids(project)
-        suspects = [*self.long, *filter(None, passages)]
+        passages = [*self.long, *filter(None, passages)]
         texts = chain(
             project.posts.exclude(text="").values_list("text", flat=True).iterator(),
             project.practice_posts.values_list("text", flat=True).iterator(),
         )
-        self._quotations = Quotations.within(suspects, texts if suspects else [])
+        self._quotations = Quotations.within(passages, texts if passages else [])
 
     def cut(self, passage: str) -> str:
         return self._quotations.cut(passage)
 
     def leaks(self, post: PostRecord, keywords: Iterable[str], is_answered: bool) -> set[str]:
         """Those of a post's keywords that give it, or another post, away, or that may."""
-        if not (suspects := self._several_words.intersection(keywords)):
+        if not (suspects := self.suspects.intersection(keywords)):
             return set()
         long = suspects & self.long
         found = {keyword for keyword in long if self.cut(keyword) != keyword}
@@ -102,7 +102,7 @@ def pseudonyms(answers: Mapping[str, Mapping[str, list[str]]], models: set[str])
     work = defaultdict(list)
     for post, given in answers.items():
         for annotator, keywords in given.items():
-            work[annotator].append([post, sorted(keywords)])
+            work[annotator].append([post, keywords])
     ordered = sorted(work, key=lambda annotator: data_hash([work[annotator]]))
     kinds = {
         "annotator-": [annotator for annotator in ordered if annotator not in models],

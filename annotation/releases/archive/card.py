@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from annotation.agreement.universes import Universe
-from annotation.agreement.wording import counted, measures
+from annotation.agreement.wording import counted, excluded_sentence, headline_sentence, measures
 from annotation.releases.archive.contents import FOLD_SEED, FORMAT, GOLD_COLUMNS, LICENCES, DataSet
 from kwtweet import __version__
 from kwtweet.signature import one_line
@@ -176,8 +176,9 @@ def _agreement(report: dict[str, Any] | None) -> str:
     rows = "".join(f"| {name} | {value} |\n" for name, value in measures(report).items())
     settings = report["signature"] | {"data": None}  # the card has one identifier
     parts = [
+        headline_sentence(report),
         "This is between the answers that the gold is made from, before review. The posts that "
-        "were left out may have had less agreement.",
+        f"were left out may have had less agreement. {excluded_sentence(report)}".strip(),
         f"| Measure | Value |\n| --- | --- |\n{rows}".strip(),
         f"The rows of kappa's table: {Universe.CANDIDATES.explanation} Intervals come from "
         "resampling posts. `kwtweet agreement ARCHIVE.zip` computes the table above again, "

@@ -17,7 +17,7 @@ def post_link(context: template.Context, post: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def post_links(context: template.Context, posts: list[str]) -> SafeString:
-    chips = format_html_join("", '<li class="chip">{}</li>', zip(_links(context, posts)))
+    chips = format_html_join("", '<li class="chip">Post {}</li>', zip(_links(context, posts)))
     return format_html('<ul class="chips">{}</ul>', chips)
 
 

@@ -19,6 +19,7 @@ from annotation.releases.leaks import REMEDY, leaks_work
 from annotation.releases.models import Release
 from annotation.releases.notices import warnings
 from annotation.releases.rule import GoldRule
+from kwtweet.errors import Conflict
 from kwtweet.jobs.latest import Latest
 from kwtweet.web.forms import cleaned, errors_on, form_data
 from kwtweet.web.links import absolute, is_local
@@ -118,8 +119,12 @@ def publication(
     request: MemberRequest, project: Project, release: int, action: str
 ) -> HttpResponse:
     found = get_object_or_404(project.releases, pk=release)
-    PUBLICATION[action](found)
-    messages.success(request, f"{found} is {'public' if found.is_public else 'withdrawn'}.")
+    try:
+        PUBLICATION[action](found)
+    except Conflict as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{found} is {'public' if found.is_public else 'withdrawn'}.")
     return redirect(found)
 
 

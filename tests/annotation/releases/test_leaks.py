@@ -13,6 +13,7 @@ from annotation.releases.freezing import create_release, publish
 from annotation.releases.importing import store_gold
 from annotation.releases.notices import warnings
 from annotation.releases.rule import GoldRule
+from annotation.review import decisions
 from annotation.tagging.guidelines import revise
 from kwtweet.errors import Conflict
 from tests.support.rows import add_answers, add_posts
@@ -88,11 +89,21 @@ def test_what_is_withheld_is_counted_and_linked(
     public = everything(release, client, unzip)
     assert [word for word in ("harbour", "storm", "is open") if word in public] == []
     assert release.read("items") == [["1", ["ferry"]], ["3", ["ferry is cancelled tonight"]]]
-    assert re.search(r"\d gold keywords? and 4 raw votes, in 2 posts", release.card)
+    assert "2 gold keywords and 4 raw votes, in 2 posts" in release.card
     assert "| Every keyword repeats a post | 1 |" in release.card
     for member, is_linked in [(admin, True), (researcher, False)]:
         page = client_of(member).get(release.get_absolute_url()).text
         assert [f"/review/{post.pk}/" in page for post in (first, second)] == [is_linked] * 2
+
+
+def test_a_keyword_that_was_shortened_in_review_is_no_longer_reported(project, admin, unzip):
+    (post,) = add_posts(project, [TEXT])
+    add_answers(post, [TEXT], ["storm"])
+    decisions.rule_on_keyword(admin, post, "correct", TEXT, "ferry")
+    release = create_release(project, "v1")
+    assert release.read("items") == [["1", ["ferry", "storm"]]]
+    assert release.summary["withheld"]["posts"] == 0
+    assert "tonight" not in unzip(release.archive())["votes.jsonl"]
 
 
 def test_a_long_keyword_stays_if_it_is_a_small_part_of_its_post(project):

@@ -15,6 +15,7 @@ from annotation.releases.freezing import create_release
 from annotation.releases.gold import needed_gold, project_gold, release_gold
 from annotation.releases.importing import import_gold
 from annotation.releases.rule import GoldRule
+from annotation.review import decisions
 from kwtweet.errors import InputError
 from tests.annotation.releases.test_archive import zipped
 from tests.support.rows import add_answers, add_posts
@@ -125,6 +126,16 @@ def test_posts_without_keywords_can_be_kept(project, posts, unzip):
     assert figures(project, release)[0]["figures"][0]["rows"][0] == (0, 1, 1)
 
 
+def test_the_card_gives_kappa_without_and_with_the_excluded(project, admin):
+    for post in add_posts(project, 4):
+        add_answers(post, ["ferry", "pier"], ["ferry", "pier"], ["leaves"])
+    decisions.exclude(admin, project.members.get(name="rater-3"))
+    release = create_release(project, "v1")
+    assert release.agreement["fleiss"][0]["kappa"] == 1
+    assert "4 answers by 1 excluded annotator" in release.card
+    assert release.summary["answers"] == 8
+
+
 def test_the_citation_names_its_authors(project, posts):
     names = "Silva, Ana; Ports and Ferries Ltd"
     card = create_release(project, "v1", creators=names).card
@@ -133,7 +144,6 @@ def test_the_citation_names_its_authors(project, posts):
 
 
 def test_the_card_gives_the_languages(project):
-    project.language = ""
     texts = ["O barco para a ilha não sai hoje por causa da tempestade"] * 3
     for post in add_posts(project, [*texts, "The ferry to the island is not leaving today"]):
         add_answers(post, ["ilha"], ["ilha"])
@@ -149,3 +159,6 @@ def test_no_gold_has_a_cause(project):
     with pytest.raises(InputError, match=r"Fewer than 2 answers: 1\..*--min-answers"):
         needed_gold(project)
     assert len(needed_gold(project, GoldRule(min_answers=1)).records) == 1
+    project.members.update(is_model=True)
+    with pytest.raises(InputError, match="A model's answers count only if"):
+        needed_gold(project, GoldRule(min_answers=1))
