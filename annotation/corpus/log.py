@@ -1,7 +1,10 @@
 from annotation.projects.log_wording import describes
 
 describes("Uploaded a file", "corpus:import")
-describes("Imported a file", "corpus:preview", "corpus:import-answers")
+describes("Started an import", "corpus:preview")
+describes("Imported posts", "corpus:imported-posts")
+describes("Imported answers", "corpus:imported-answers")
+describes("Imported a file", "corpus:import-answers")
 describes("Removed posts' texts", "corpus:remove")
 describes("Exported posts", "corpus:export")
 describes("Downloaded an export", "corpus:exported-file")

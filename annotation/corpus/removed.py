@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Max
 
 from annotation.corpus.models import Post, Removal
-from annotation.corpus.quoting import LONG, is_clipped, without_copies, words
+from annotation.corpus.quoting import LONG, is_clipped, reproduces, without_copies, words
 from annotation.projects.models import Project
 
 _REPOST = re.compile(r"RT @(\w+):\s*")
@@ -39,9 +39,7 @@ class RemovedTexts:
         if not (records and hasattr(records[0], "keywords") and self._ids):
             return records
         return [
-            replace(each, keywords=without_copies(each.keywords, each.post.text))
-            if each.post.id in self._ids or self.holds(each.post)
-            else each
+            _without_text(each) if each.post.id in self._ids or self.holds(each.post) else each
             for each in records
         ]
 
@@ -49,6 +47,14 @@ class RemovedTexts:
     def _ids(self) -> set[str]:
         removed = Post.objects.filter(project=self.project.pk).exclude(text_removed_at=None)
         return set(removed.values_list("external_id", flat=True))
+
+
+def _without_text(record: Any) -> Any:
+    text = record.post.text
+    record = replace(record, keywords=without_copies(record.keywords, text))
+    if cells := getattr(record, "columns", None):
+        record.columns = {name: cell for name, cell in cells.items() if not reproduces(cell, text)}
+    return record
 
 
 def original_of(post: Any) -> tuple[str, str]:

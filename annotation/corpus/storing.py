@@ -63,8 +63,6 @@ class Known(NamedTuple):
 
         Other kinds of white space make no difference.
         """
-        if isinstance(self.text, int):  # from callers that do not use `of` yet
-            return bool(self.text and text) and self.text != hash(text)
         if self.text or not text:
             return bool(text) and self.text != text and self.text.split() != text.split()
         expected = self.details and self.details[_FINGERPRINT]

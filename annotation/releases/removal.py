@@ -5,7 +5,7 @@ from django.db.models import Q, QuerySet
 from annotation.corpus.removal import Copies, Frozen, Plan, frozen_copies, needed_posts, on_removal
 from annotation.corpus.removal.copies import RELEASE
 from annotation.projects.models import Project
-from annotation.releases.models import ImportedGold, Release
+from annotation.releases.models import Contents, ImportedGold, Release
 
 
 @on_removal.register
@@ -24,6 +24,10 @@ def in_imported_gold(plan: Plan) -> Iterator[Copies]:
         selection.filter(keywords=[]).delete()  # or it would say that no keyword applies
 
     yield Copies(label, rows, found.keys, erase)
+    # A gold file's other columns may hold the text again. They are in no archive.
+    yield plan.excerpts_in("Rows of imported gold", rows, ["columns"])
+    contents = Contents.objects.filter(release__project=plan.project)
+    yield plan.excerpts_in("Releases' copies of those rows", contents, ["columns"])
 
 
 @frozen_copies.register
@@ -32,7 +36,7 @@ def releases(plan: Plan) -> Iterator[Frozen]:
     for release in plan.project.releases.all():
         items = release.read("items")
         is_readable = plan.is_quoted_in(release.read("card")) or any(
-            plan.gives_away(keyword, keys.get(post_id, 0))
+            plan.gives_away(keyword, keys.get(post_id))
             for post_id, keywords in items
             for keyword in keywords
         )
@@ -40,7 +44,8 @@ def releases(plan: Plan) -> Iterator[Frozen]:
             holds = "a removed text, in a keyword or on its card"
             step = f"{'Withdraw' if release.is_public else 'Do not share'} it, and make a new one."
         elif held := sum(post_id in keys for post_id, _ in items):
-            holds = f"the ids, keywords and fingerprints of {held:,} of these posts, but no text"
+            what = "ids and keywords" if release.format == 1 else "ids, keywords and fingerprints"
+            holds = f"the {what} of {held:,} of these posts, but no text"
             step = "If these must go too, withdraw the posts in review and make a new release."
         else:
             continue

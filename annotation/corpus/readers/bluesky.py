@@ -35,12 +35,12 @@ def from_feed_item(item: dict[str, Any]) -> Row:
     row, reason = from_post(item["post"]), item.get("reason")
     if "left_out" in row or dig(reason, "$type") != "app.bsky.feed.defs#reasonRepost":
         return row
-    if is_hidden(reason.get("by")):
+    if is_hidden(dig(reason, "by")):
         return NOT_PUBLIC
     return row | {
         "is_repost": True,
         "original_author": row["author"],
-        "created_at": reason.get("indexedAt") or row["created_at"],
+        "created_at": dig(reason, "indexedAt") or row["created_at"],
     }
 
 

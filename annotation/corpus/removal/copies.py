@@ -52,8 +52,13 @@ class Plan:
         """Whether a keyword of this post, or of none, repeats a text that is to go."""
         if post in self.texts and reproduces(keyword, self.texts[post]):
             return True
-        held = self.quotations.held_by(keyword) if not is_short(keyword) else ()
-        return any(post is None or copied_words(text, keyword)[0] >= LONG for text in held)
+        if is_short(keyword) or not (held := self.quotations.held_by(keyword)):
+            return False
+        if any(copied_words(text, keyword)[0] >= LONG for text in held):
+            return True
+        # It may only repeat a similar post, which keeps its text.
+        own = self.project.posts.filter(pk=post).values_list("text", flat=True).first()
+        return not (own and post not in self.ids and reproduces(keyword, own))
 
     def is_quoted_in(self, passage: str) -> bool:
         is_same = passage.strip() in {original.text for original in self.originals}
@@ -74,6 +79,18 @@ class Plan:
     def passages_in(self, what: str, rows: QuerySet[Any], fields: Sequence[str]) -> "Copies":
         label = f"{what} that lose a quotation"
         return Copies.rewritten(label, rows, fields, lambda text, _: self.quotations.cut(text))
+
+    def excerpts_in(self, what: str, rows: QuerySet[Any], fields: Sequence[str]) -> "Copies":
+        """For JSON that nobody wrote by hand, where a few words in a row are enough."""
+
+        def clean(value: Any, post: int | None = None) -> Any:
+            if isinstance(value, dict):
+                return {name: clean(inner) for name, inner in value.items()}
+            if isinstance(value, list):
+                return list(map(clean, value))
+            return self.quotations.cut(value, excerpts=True) if isinstance(value, str) else value
+
+        return Copies.rewritten(f"{what} that lose a quotation", rows, fields, clean)
 
     def rows_about(self, label: str, rows: QuerySet[Any], post: str = "post") -> "Copies":
         """The rows that were derived from these posts, to be deleted."""

@@ -78,6 +78,11 @@ def _add_author(plan: Plan, author: str) -> None:
             _add(plan, row, row.original)
         elif quoted or row.author.lower() == name:
             _add(plan, row, Original("", name, quoted[0]) if quoted else None)
+    # Bluesky's stream names an author only by the DID that is in their posts' ids.
+    own = (row.external_id for row in rows if row.author.lower() == name)
+    dids = {each.split("/")[2] for each in own if each.startswith("at://did:")}
+    for row in _rows(plan.project, "author", dids):
+        _add(plan, row, row.original)
 
 
 def _with_copies(plan: Plan, is_requested: bool) -> Plan:

@@ -1,7 +1,6 @@
 """The copies that no app keeps for itself: in jobs, the log, backups and other projects."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from django.db import connection
 
@@ -15,19 +14,9 @@ from kwtweet.batching import batches
 @on_removal.register
 def in_reports(plan: Plan) -> Iterator[Copies]:
     """An import's report has examples, and quotes the rows that it rejected."""
-
-    def clean(value: Any, post: int | None = None) -> Any:
-        if isinstance(value, dict):
-            return {name: clean(inner) for name, inner in value.items()}
-        if isinstance(value, list):
-            return list(map(clean, value))
-        return plan.quotations.cut(value, excerpts=True) if isinstance(value, str) else value
-
     jobs = plan.project.jobs.filter(parent=None, key="")
-    yield Copies.rewritten("Jobs' reports that lose a quotation", jobs, ["result", "error"], clean)
-    yield Copies.rewritten(
-        "Log entries that lose a quotation", plan.project.log.all(), ["details"], clean
-    )
+    yield plan.excerpts_in("Jobs' reports", jobs, ["result", "error"])
+    yield plan.excerpts_in("Log entries", plan.project.log.all(), ["details"])
 
 
 @frozen_copies.register

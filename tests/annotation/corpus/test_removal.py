@@ -13,6 +13,7 @@ from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.removal import remove_texts
 from annotation.corpus.removed import last_unchecked_removal
 from annotation.corpus.storing import store_posts
+from annotation.projects.catalogue import create_project
 from annotation.tagging.models import Lease
 from kwtweet.errors import InputError
 from tests.support.rows import add_answers, add_posts
@@ -128,6 +129,15 @@ def test_a_later_post_that_only_starts_the_same_is_stored(project, remove):
     assert project.posts.exclude(text="").get().external_id == "2"
 
 
+def test_a_bluesky_author_is_also_found_by_their_did(project, remove):
+    did = "did:plc:ann"
+    ids = [f"at://{did}/app.bsky.feed.post/{key}" for key in "ab"]
+    store_posts(
+        project, [PostRecord(ids[0], "Ferry", "ann.example"), PostRecord(ids[1], "Tram", did)]
+    )
+    assert remove("--author", "ann.example")["removed"] == ids
+
+
 def test_each_author_of_a_real_search_can_be_removed(project, remove, research_data):
     posts = list(read_posts(research_data / "formats/twarc2-pages/brexit.jsonl"))
     store_posts(project, posts)
@@ -166,6 +176,26 @@ def test_a_long_name_is_kept_unless_the_text_is_no_longer_there_to_compare(proje
         answer.refresh_from_db()
     assert [is_erased(answer.keywords[0]) for answer in answers] == [True, False]
     assert last_unchecked_removal(project) == then
+
+
+def test_the_preview_is_what_is_done_and_logged(thread, admin, client_of, remove):
+    client, project = client_of(admin), admin.project
+    add_answers(project.posts.get(external_id="repost"), [POST], ["wages"])
+    project.practice_posts.create(text=POST, keywords=["wages"])
+    store_posts(create_project("Other"), [PostRecord("original", POST)])
+    shown = remove("original", "--dry-run")
+    assert shown["changed"] == {"Answers that lose a keyword": 1, "Practice posts deleted": 1}
+    assert "1 other project on this site" in [each["name"] for each in shown["frozen"]]
+    assert client.post(CALL, {"posts": ["original"], "dry_run": True}).json() == shown
+    assert "Remove 6 texts?" in client.get(f"{PAGE}?posts=original").text
+    assert "Remove 7 texts?" in client.get(f"{PAGE}?posts=original&also=template").text
+    assert "no post 9" in client.get(f"{PAGE}?posts=9").text
+    assert (project.posts.filter(text="").count(), project.log.count()) == (0, 0)
+    done = client.post(PAGE, {"posts": "original"}, format="multipart", follow=True)
+    assert "Removed the text of 6 posts" in done.text
+    assert project.removals.get().report == shown
+    entry = project.log.get()
+    assert (entry.member, entry.details) == (admin, {"count": 6, "ids": shown["removed"]})
 
 
 def test_the_text_leaves_the_files_on_disk_and_releases_are_listed(site):
