@@ -9,7 +9,6 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subq
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.corpus.models import Post
 from annotation.corpus.readers.records import LabelRecord, PostRecord
 from annotation.projects.locking import locked
 from annotation.projects.models import Member
@@ -108,30 +107,32 @@ def set_verdict(mark: Mark, member: Member, verdict: str, replaces: str = "") ->
 
 
 def weighted_labels(draw: Draw) -> list[LabelRecord]:
-    marks = _weighted_marks(draw)
-    return [LabelRecord(_record(mark.post), mark.label, weight) for mark, weight in marks]
+    return [label for label, _ in _labels_and_origins(draw)]
 
 
 def labels_table(draw: Draw) -> bytes:
     """A CSV that `query select` and `query score` read."""
     rows = (
-        (post.external_id, post.text, post.created_at, int(mark.label), weight, mark.by_model)
-        for mark, weight in _weighted_marks(draw)
-        for post in [mark.post]
+        (post.id, post.text, post.created_at, int(label.is_relevant), label.weight, by_model)
+        for label, by_model in _labels_and_origins(draw)
+        for post in [label.post]
     )
     header = ["id", "text", "created_at", "label", "weight", "model_labelled"]
     return table_bytes(header, rows, "csv", versioned=True)
 
 
-def _weighted_marks(draw: Draw) -> list[tuple[Any, float]]:
-    """Each labelled post stands for an equal share of its stratum."""
-    marks = marks_of(draw).filter(label__isnull=False).select_related("post").order_by("post")
-    labelled = Counter(mark.is_matched for mark in marks)
+def _labels_and_origins(draw: Draw) -> list[tuple[LabelRecord, bool]]:
+    """Each labelled post stands for an equal share of its stratum. True marks a model's label."""
+    marks = marks_of(draw).filter(label__isnull=False).order_by("post")
+    columns = (f"post__{name}" for name in ("external_id", "text", "created_at", "network"))
+    rows = marks.values_list("is_matched", "label", "by_model", *columns)
+    labelled = Counter(row[0] for row in rows)
     population = {True: draw.matched, False: draw.unmatched}
+    weights = {kind: max(1.0, population[kind] / count) for kind, count in labelled.items()}
     return [
-        (mark, max(1.0, population[mark.is_matched] / labelled[mark.is_matched])) for mark in marks
+        (
+            LabelRecord(PostRecord(id, text, created_at=at, network=on), label, weights[kind]),
+            by_model,
+        )
+        for kind, label, by_model, id, text, at, on in rows
     ]
-
-
-def _record(post: Post) -> PostRecord:
-    return PostRecord(post.external_id, post.text, created_at=post.created_at, network=post.network)

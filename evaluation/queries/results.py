@@ -8,6 +8,7 @@ from evaluation.queries import jobs
 from evaluation.queries.editing import options_of, queue
 from evaluation.queries.marking import progress_of, weighted_labels
 from evaluation.queries.models import Draw, Query
+from evaluation.queries.search.labels import digest, in_time_order
 from evaluation.queries.search.options import SELECTION, QueryOptions, check_label_counts
 from kwtweet.errors import Conflict
 
@@ -76,7 +77,7 @@ def latest_report(query: Query) -> dict[str, Any] | None:
 def _changes_since(query: Query, report: Mapping[str, Any]) -> list[str]:
     signature = report["signature"]
     differs = {
-        "labels": sample_of(first_draw(query)).digest() != signature["data"],
+        "labels": digest(in_time_order(weighted_labels(first_draw(query)))) != signature["data"],
         "seeds": ",".join(query.seeds) != signature["settings"]["seeds"],
         "candidates": set(query.expansion) != set(report.get("expansion", query.expansion)),
     }

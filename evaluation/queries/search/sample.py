@@ -7,7 +7,7 @@ import numpy as np
 
 from annotation.corpus.readers.records import LabelRecord, PostRecord
 from evaluation.queries.search.index import Index, Mask, Numbers
-from kwtweet.signature import data_hash
+from evaluation.queries.search.labels import digest, in_time_order
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,12 @@ class Sample:
 
     @classmethod
     def of(cls, labels: Sequence[LabelRecord]) -> "Sample":
-        times = times_of([label.post for label in labels]) or range(len(labels))
-        order = sorted(range(len(labels)), key=times.__getitem__)
-        posts = [labels[place].post for place in order]
+        labels = in_time_order(labels)
         return cls(
-            posts,
-            Index(post.text for post in posts),
-            np.array([labels[place].is_relevant for place in order], dtype=bool),
-            np.array([labels[place].weight for place in order], dtype=float),
+            [label.post for label in labels],
+            Index(label.post.text for label in labels),
+            np.array([label.is_relevant for label in labels], dtype=bool),
+            np.array([label.weight for label in labels], dtype=float),
         )
 
     @property
@@ -50,8 +48,7 @@ class Sample:
         return columns if share is None else columns / columns.sum(axis=0) * [share, 1 - share]
 
     def digest(self) -> str:
-        texts = (post.text for post in self.posts)
-        return data_hash(zip(texts, self.relevant.tolist(), self.weights.tolist(), strict=True))
+        return digest(map(LabelRecord, self.posts, self.relevant.tolist(), self.weights.tolist()))
 
     def later_posts(self, share: float) -> Mask:
         return np.arange(len(self.posts)) >= len(self.posts) - round(share * len(self.posts))
@@ -64,12 +61,3 @@ class Sample:
             posts = random.permutation(np.flatnonzero(in_class))
             chosen[posts[: np.clip(round(share * len(posts)), 1, len(posts) - 1)]] = True
         return chosen
-
-
-def times_of(posts: Sequence[PostRecord]) -> list[float] | None:
-    """Dates, with the few undated posts first; or else numeric ids, which grow with time."""
-    if 2 * sum(post.created_at is not None for post in posts) > len(posts):
-        return [post.created_at.timestamp() if post.created_at else -np.inf for post in posts]
-    if all(post.id.isdecimal() for post in posts):
-        return [int(post.id) for post in posts]
-    return None

@@ -8,9 +8,10 @@ from evaluation.queries.search.choosing import Chooser
 from evaluation.queries.search.contributions import BURST_DAYS, contributions, short_lived
 from evaluation.queries.search.embeddings import Vectors, train_vectors
 from evaluation.queries.search.index import Mask
+from evaluation.queries.search.labels import times_of
 from evaluation.queries.search.measures import score
 from evaluation.queries.search.options import QueryOptions, Scoring, anchor_of, check_label_counts
-from evaluation.queries.search.sample import Sample, times_of
+from evaluation.queries.search.sample import Sample
 from evaluation.queries.search.saved import saved_query
 from evaluation.queries.search.terms import inclusions, never_occur, quoted
 from kwtweet.errors import InputError
