@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 import httpx
@@ -20,6 +21,7 @@ from benchmarks.doccano import Doccano
 from tests.support.site import Site
 
 POSTS, MANY_POSTS, CLIENTS, SECONDS = 10_000, 1_000_000, 15, 10
+SAVES_PER_SYNC = 20  # as in tagging.js
 KEYWORDS = ["hurricane", "power outage", "new york"]
 EXPORT = "annotations/export/"
 Cycle = Callable[[list[str]], None]
@@ -62,13 +64,18 @@ def browser_clients(site: Site) -> list[httpx.Client]:
 
 
 def annotator(client: httpx.Client) -> Cycle:
-    leased = client.post("/api/v1/projects/p/next/", json={}).json()["next"]
+    def call(name: str, **body: object) -> list[dict]:
+        reply = client.post(f"/api/v1/projects/p/{name}/", json=body)
+        return reply.raise_for_status().json()["next"]
+
+    leased, saves = call("sync"), count(1)
 
     def cycle(keywords: list[str]) -> None:
         nonlocal leased
-        body = {"post": leased[0]["id"], "keywords": keywords, "revision": 1, "seconds": 9}
-        reply = client.post("/api/v1/projects/p/annotations/", json=body | {"guidelines": 1})
-        leased = reply.raise_for_status().json()["next"]
+        post = leased[0]["id"]
+        leased = call("changes", post=post, keywords=keywords, reason=None, seconds=9, guidelines=1)
+        if next(saves) % SAVES_PER_SYNC == 0:
+            leased = call("sync")
 
     return cycle
 
@@ -100,6 +107,7 @@ def throughput(cycles: list[Cycle]) -> float:
 def page_weight(client: httpx.Client) -> int:
     """Bytes of script and style, uncompressed, with every module that they import."""
     pending = re.findall(r'"(/static/[^"]+\.(?:js|css))"', client.get("/projects/p/tag/").text)
+    pending.append("/projects/p/tag/worker.js")
     sizes = {}
     while pending:
         url = pending.pop()

@@ -1,3 +1,4 @@
+import secrets
 from typing import Any, ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -15,9 +16,17 @@ class UserManager(BaseUserManager["User"]):
         user.save()
         return user
 
+    def create_volunteer(self) -> "User":
+        """An account with no address or password, which its personal link opens."""
+        user = self.model(alias=f"volunteer-{secrets.token_hex(4)}")
+        user.set_unusable_password()
+        user.save()
+        return user
+
 
 class User(AbstractBaseUser):
-    email = models.EmailField(unique=True)
+    email = models.EmailField(unique=True, null=True)  # noqa: DJ001 (many have none)
+    alias = models.CharField(max_length=30, blank=True, help_text="Their name without an address.")
     is_site_admin = models.BooleanField(
         default=False, help_text="Creates projects, and is an admin of every one."
     )
@@ -27,6 +36,9 @@ class User(AbstractBaseUser):
     objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "email"
+
+    def __str__(self) -> str:
+        return self.email or self.alias
 
 
 class Token(models.Model):

@@ -10,6 +10,7 @@ from django.contrib.messages.views import SuccessMessageMixin
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse_lazy
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from annotation.accounts import forms, setup
@@ -45,7 +46,7 @@ class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
     form_class = forms.ChangePasswordForm
     template_name = "accounts/password.html"
     success_url = reverse_lazy("accounts:account")
-    success_message = "Your password is changed."
+    success_message = _("Your password is changed.")
 
 
 class AskForReset(auth_views.PasswordResetView):
@@ -71,7 +72,7 @@ class AskForReset(auth_views.PasswordResetView):
             subject_template_name=self.subject_template_name,
             email_template_name=self.email_template_name,
         )
-        messages.success(self.request, "If that address has an account, a link is on its way.")
+        messages.success(self.request, _("If that address has an account, a link is on its way."))
         return redirect(self.get_success_url())
 
 
@@ -80,7 +81,7 @@ class SetPassword(SuccessMessageMixin, auth_views.PasswordResetConfirmView):
     template_name = "accounts/password.html"
     post_reset_login = True
     success_url = reverse_lazy("projects:list")
-    success_message = "Your password is set."
+    success_message = _("Your password is set.")
 
 
 @login_not_required
@@ -93,18 +94,20 @@ def first_admin(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/setup.html", {"form": form})
 
 
-def account(request: UserRequest, new_token: str = "") -> HttpResponse:
+def account(request: UserRequest) -> HttpResponse:
+    new_token = request.session.pop("new_token", "")
     context = {"tokens": request.user.tokens.order_by("created_at"), "new_token": new_token}
     return render(request, "accounts/account.html", context)
 
 
 @require_POST
 def create_token(request: UserRequest) -> HttpResponse:
-    return account(request, issue_token(request.user))
+    request.session["new_token"] = issue_token(request.user)
+    return redirect("accounts:account")
 
 
 @require_POST
 def revoke_token(request: UserRequest, token: int) -> HttpResponse:
     get_object_or_404(request.user.tokens, pk=token).delete()
-    messages.success(request, "The token is revoked.")
+    messages.success(request, _("The token is revoked."))
     return redirect("accounts:account")

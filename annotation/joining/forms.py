@@ -1,9 +1,37 @@
 from django import forms
+from django.core.validators import RegexValidator
+from django.utils.translation import gettext_lazy as _
+
+from annotation.campaign.forms import InvitationForm
+from annotation.joining.models import Crowd
+
+
+class ParticipantForm(forms.Form):
+    participant = forms.CharField(
+        label=_("Your participant id"),
+        max_length=100,
+        validators=[RegexValidator(r"\A[\w.@+-]+\Z", _("Copy the id alone, with no spaces."))],
+        help_text=_("The site that sent you here shows it."),
+        widget=forms.TextInput({"autocapitalize": "off", "dir": "ltr"}),
+    )
+
+
+class CrowdForm(forms.ModelForm):
+    max_uses = InvitationForm.base_fields["max_uses"]
+    days = InvitationForm.base_fields["days"]
+
+    class Meta:
+        model = Crowd
+        fields = ["quota", "id_parameter", "completion_code", "completion_url"]
 
 
 class DeleteAccountForm(forms.Form):
     password = forms.CharField(
-        label="Your password",
+        label=_("Your password"),
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
+
+
+class DeleteVolunteerForm(forms.Form):
+    is_sure = forms.BooleanField(label=_("I understand that this cannot be undone"))

@@ -1,14 +1,14 @@
 from datetime import timedelta
 
 from django.core.signing import BadSignature
-from django.db import IntegrityError
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from annotation.accounts.models import User
 from annotation.projects.locking import locked
 from annotation.projects.members import add_member
 from annotation.projects.models import Invitation, Member
-from kwtweet.errors import Conflict, Forbidden, NotFound
+from kwtweet.errors import Forbidden, NotFound
 
 
 def invite(admin: Member, role: str, days: int, max_uses: int) -> Invitation:
@@ -30,12 +30,19 @@ def find_invitation(token: str) -> Invitation:
         code = Invitation.signer().unsign(token)
         return Invitation.objects.select_related("project").get(code=code)
     except (BadSignature, Invitation.DoesNotExist):
-        raise NotFound("This invitation is unknown. Check that you have the whole link.") from None
+        raise NotFound(
+            _("This invitation is unknown. Check that you have the whole link.")
+        ) from None
 
 
 def check_open(invitation: Invitation) -> None:
     if reason := invitation.closed_because:
-        raise Forbidden(f"This invitation is {reason}. Ask whoever sent it for a new one.")
+        messages = {
+            "revoked": _("This invitation is revoked. Ask whoever sent it for a new one."),
+            "used up": _("This invitation is used up. Ask whoever sent it for a new one."),
+            "expired": _("This invitation is expired. Ask whoever sent it for a new one."),
+        }
+        raise Forbidden(messages[reason])
 
 
 def accept(invitation: Invitation, user: User) -> Member:
@@ -45,21 +52,9 @@ def accept(invitation: Invitation, user: User) -> Member:
         if member and member.role:
             return member
         if member:
-            raise Forbidden("You were removed from this project. Its admin can let you back in.")
+            raise Forbidden(_("You were removed from this project. Its admin can let you back in."))
         invitation.refresh_from_db()
         check_open(invitation)
         invitation.uses += 1
         invitation.save(update_fields=["uses"])
         return add_member(invitation.project, user, invitation.role)
-
-
-def register(invitation: Invitation, email: str, password: str) -> User:
-    user = User(email=email)
-    user.set_password(password)  # slow on purpose, so before the lock
-    try:
-        with locked(invitation.project):
-            user.save()
-            accept(invitation, user)
-    except IntegrityError:
-        raise Conflict("That address already has an account. Sign in to join.") from None
-    return user

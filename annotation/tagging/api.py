@@ -2,38 +2,57 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
-from drf_spectacular.utils import extend_schema
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import generics, serializers
 from rest_framework.authentication import SessionAuthentication
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.corpus.models import Post
 from annotation.projects.access import TAGGERS, ProjectAPIView
-from annotation.projects.models import Member
 from annotation.tagging.answers import save_answer, skip_post
 from annotation.tagging.assignment import Batch, resume
+from annotation.tagging.changes import ChangedElsewhere, Outcome, change_outcome
 from annotation.tagging.models import Answer, Skip
-from kwtweet.errors import Conflict, Forbidden
+from annotation.tagging.own_work import own_answers, recent_work
+from kwtweet.errors import Conflict, Forbidden, NotFound
 from kwtweet.web.api import KeywordList
+
+OFFLINE_POSTS = 60
+REASONS = [Skip.Reason.SKIPPED, *Skip.FLAGS]
 
 
 class CallerSerializer(serializers.Serializer):
     annotator = serializers.CharField(required=False, help_text="Refuse if this is someone else.")
 
 
-class AnswerSerializer(CallerSerializer):
+class PostWorkSerializer(CallerSerializer):
     post = serializers.CharField()
-    keywords = KeywordList()
-    revision = serializers.IntegerField(required=False, min_value=0, max_value=2**53)
     seconds = serializers.IntegerField(required=False, min_value=0, max_value=10**9)
     guidelines = serializers.IntegerField(required=False, min_value=1)
 
 
+class AnswerSerializer(PostWorkSerializer):
+    keywords = KeywordList()
+    revision = serializers.IntegerField(required=False, min_value=0, max_value=2**53)
+
+
 class SkipSerializer(CallerSerializer):
     post = serializers.CharField()
-    reason = serializers.ChoiceField([Skip.Reason.SKIPPED, *Skip.FLAGS], required=False)
+    reason = serializers.ChoiceField(REASONS, required=False)
+
+
+class OutcomeSerializer(serializers.Serializer):
+    keywords = KeywordList(allow_null=True, help_text="Null: not answered.")
+    reason = serializers.ChoiceField(REASONS, allow_null=True, help_text="Of a skip or flag.")
+
+
+class ChangeSerializer(PostWorkSerializer, OutcomeSerializer):
+    replaces = OutcomeSerializer(required=False, help_text="Default: neither answer nor skip.")
+
+
+class SyncSerializer(CallerSerializer):
+    post = serializers.CharField(required=False, help_text="One more post for `earlier`.")
 
 
 class LeasedPostSerializer(serializers.Serializer):
@@ -44,9 +63,20 @@ class LeasedPostSerializer(serializers.Serializer):
 class BatchSerializer(serializers.Serializer):
     next = LeasedPostSerializer(many=True)
     guidelines = serializers.IntegerField(help_text="The current version.")
+    more = serializers.BooleanField(required=False, help_text="The caller holds further posts.")
     waiting = serializers.IntegerField(required=False, help_text="Posts that others hold.")
     could_return = serializers.BooleanField(required=False)
     paused = serializers.BooleanField(required=False)
+    excluded = serializers.BooleanField(required=False, help_text="Paused for the caller alone.")
+
+
+class OwnPostSerializer(LeasedPostSerializer, OutcomeSerializer):
+    pass
+
+
+class SnapshotSerializer(BatchSerializer):
+    earlier = OwnPostSerializer(many=True, help_text="The caller's latest work, oldest first.")
+    answered = serializers.IntegerField()
 
 
 class OwnAnswerSerializer(serializers.ModelSerializer):
@@ -57,12 +87,6 @@ class OwnAnswerSerializer(serializers.ModelSerializer):
     class Meta:
         model = Answer
         fields = ["id", "text", "keywords", "revision"]
-
-
-def own_answers(member: Member) -> QuerySet[Answer]:
-    """Not those to posts outside the pool: answering an id must not be a way to read its text."""
-    shown = ~Q(kind=Answer.Kind.SURPLUS) | Q(post__status=Post.Status.POOL)
-    return member.answers.filter(shown).select_related("post").order_by("-pk")
 
 
 class TaggingCall(ProjectAPIView):
@@ -81,15 +105,30 @@ class TaggingCall(ProjectAPIView):
         in_browser = isinstance(request.successful_authenticator, SessionAuthentication)
         if in_browser and not self.member.read_version:
             raise Forbidden("Read and accept the project's guidelines first.")
-        batch = self.act(**body)
+        return Response(self.reply(self.act(**body)))
+
+    def reply(self, batch: Batch) -> dict[str, Any]:
         reply = {"next": batch.posts, "guidelines": self.project.guidelines_version}
+        if batch.has_more:
+            reply["more"] = True
         if not batch.posts:
             reply |= {
                 "waiting": batch.waiting,
                 "could_return": batch.could_return,
                 "paused": batch.is_paused,
+                "excluded": self.member.is_excluded,
             }
-        return Response(reply)
+        return reply
+
+    def handle_exception(self, exc: Exception) -> Response:
+        response = super().handle_exception(exc)
+        if isinstance(exc, ChangedElsewhere):
+            response.data["stored"] = exc.stored._asdict()
+        elif isinstance(exc, Forbidden | NotFound) and not hasattr(self, "member"):
+            # The page must tell "you lost access" from "someone else is signed in here".
+            names = self.user.memberships.values_list("name", flat=True)
+            response.data["signed_in_as"] = sorted({str(self.user), *names})
+        return response
 
 
 class Next(TaggingCall):
@@ -117,6 +156,34 @@ class Skips(TaggingCall):
 
     def act(self, **body: Any) -> Batch:
         return skip_post(self.member, **body)
+
+
+class Changes(TaggingCall):
+    """Set, correct or withdraw the caller's answer and flag, and get the next posts.
+
+    If what is stored is not what `replaces` says, the reply is 409 with `stored`.
+    """
+
+    serializer_class = ChangeSerializer
+
+    def act(self, **body: Any) -> Batch:
+        wanted = Outcome(body.pop("keywords"), body.pop("reason"))
+        replaces = Outcome(**body.pop("replaces", {}))
+        return change_outcome(self.member, wanted=wanted, replaces=replaces, **body)
+
+
+@extend_schema_view(post=extend_schema(responses=SnapshotSerializer))
+class Sync(TaggingCall):
+    """What a device needs to work offline: more posts than `next/` gives, and the latest work."""
+
+    serializer_class = SyncSerializer
+
+    def act(self, **body: Any) -> Batch:
+        return resume(self.member, ahead=OFFLINE_POSTS)
+
+    def reply(self, batch: Batch) -> dict[str, Any]:
+        earlier = recent_work(self.member, also=self.body.get("post"))
+        return super().reply(batch) | {"earlier": earlier, "answered": self.member.answers.count()}
 
 
 class OwnAnswers(ProjectAPIView, generics.ListAPIView):

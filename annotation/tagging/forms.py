@@ -1,40 +1,48 @@
+import re
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext_lazy as _
 
 from annotation.tagging.models import Guidelines, PracticePost
-from kwtweet.text.normalise import distinct
+from kwtweet.text.normalise import distinct_keywords
+
+# Not a comma inside a number.
+_SEPARATOR = re.compile(r"[\n;，、،]|,(?!\d)|(?<!\d),")
 
 
 class KeywordsField(forms.CharField):
     widget = forms.Textarea({"rows": 3, "dir": "auto", "spellcheck": "false"})
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(help_text="One a line. None means that no keyword applies.", **options)
+        help_text = "One a line, or with commas between. None means that no keyword applies."
+        super().__init__(help_text=help_text, **options)
 
     def clean(self, value: Any) -> list[str]:
-        lines = value if isinstance(value, list) else super().clean(value).splitlines()
-        return list(distinct(map(str.strip, lines)).values())
+        lines = value if isinstance(value, list) else _SEPARATOR.split(super().clean(value))
+        return list(distinct_keywords(map(str.strip, lines)).values())
 
 
 class GoalForm(forms.Form):
     goal = forms.IntegerField(
-        label="My goal, in posts",
+        label=_("My goal, in posts"),
         min_value=1,
         max_value=1_000_000,
-        help_text="Only you see it. You can stop before it, or go past it.",
+        help_text=_("Only you see it. You can stop before it, or go past it."),
     )
 
 
 class AcceptForm(GoalForm):
     version = forms.IntegerField(widget=forms.HiddenInput)
-    consent = forms.BooleanField(label="I agree to take part on these terms")
+    consent = forms.BooleanField(label=_("I agree to take part on these terms"))
 
-    def __init__(self, *args: Any, guidelines: Guidelines, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, guidelines: Guidelines, asks_goal: bool, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.order_fields(["consent"])
         if not guidelines.consent_text:
             del self.fields["consent"]
+        if not asks_goal:
+            del self.fields["goal"]
 
 
 class GuidelinesForm(forms.ModelForm):

@@ -1,5 +1,7 @@
 """Reading, accepting and editing the guidelines, and their practice posts."""
 
+from math import ceil
+
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
@@ -27,7 +29,9 @@ def read(request: MemberRequest, project: Project) -> HttpResponse:
         load = workload(project)
         goal = member.goal or min(load.posts_each or DEFAULT_GOAL, DEFAULT_GOAL)
         initial = {"version": guidelines.version, "goal": goal}
-        form = AcceptForm(form_data(request), guidelines=guidelines, initial=initial)
+        form = AcceptForm(
+            form_data(request), guidelines=guidelines, asks_goal=not member.quota, initial=initial
+        )
         if form.is_valid():
             is_new = not member.read_version
             try:
@@ -35,9 +39,9 @@ def read(request: MemberRequest, project: Project) -> HttpResponse:
             except Conflict as changed:
                 messages.warning(request, str(changed))
                 return redirect("tagging:guidelines", project.slug)
-            versions.set_goal(member, form.cleaned_data["goal"])
+            versions.set_goal(member, form.cleaned_data.get("goal", 0))
             return redirect("tagging:practice" if is_new else "tagging:tag", project.slug)
-        context |= {"form": form, "workload": load}
+        context |= {"form": form, "workload": load, "minutes_each": ceil(load.seconds_each / 60)}
     return render(request, "tagging/guidelines.html", context)
 
 

@@ -1,36 +1,21 @@
 """Versions of the guidelines, and each member's acceptance of them."""
 
-from importlib.resources import files
-
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
-from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import Member, Project
-from annotation.tagging.counting import count_surplus_again, recount
-from annotation.tagging.models import Answer, Consent, Guidelines
+from annotation.tagging import default_wording
+from annotation.tagging.counting import recount_all
+from annotation.tagging.models import Consent, Guidelines
 from kwtweet.errors import Conflict, InputError
-
-DEFAULT_WARNING = (
-    "These posts come from social media, and some may be offensive or upsetting. "
-    "You can skip or flag any post, and stop whenever you like."
-)
-DEFAULT_CONSENT = (
-    "I take part voluntarily. My keywords, and the time I spend on each post, are stored. "
-    "The keywords may be published in a research data set, without my name or email address. "
-    "I can download my answers or delete my account at any time; the answers then stay, "
-    "anonymously."
-)
 
 
 def current_guidelines(project: Project) -> Guidelines:
     defaults = {
-        "text": files("annotation.tagging")
-        .joinpath("default_guidelines.md")
-        .read_text("utf-8")
-        .strip(),
-        "content_warning": DEFAULT_WARNING,
-        "consent_text": DEFAULT_CONSENT,
+        "text": default_wording.GUIDELINES,
+        "content_warning": default_wording.WARNING,
+        "consent_text": default_wording.CONSENT,
     }
     version = project.guidelines_version
     return project.guidelines.get_or_create(version=version, defaults=defaults)[0]
@@ -53,7 +38,7 @@ def revise(project: Project, text: str, content_warning: str, consent_text: str)
 def accept_guidelines(member: Member, version: int) -> None:
     guidelines = current_guidelines(member.project)
     if version != guidelines.version:
-        raise Conflict("The guidelines changed while you were reading. These are the new ones.")
+        raise Conflict(_("The guidelines changed while you were reading. These are the new ones."))
     with locked(member.project):
         Consent.objects.get_or_create(member=member, guidelines=guidelines)
         member.read_version = version
@@ -67,9 +52,7 @@ def count_from(project: Project, version: int) -> None:
     with locked(project):
         project.first_counted_version = version
         project.save(update_fields=["first_counted_version"])
-        answered = Answer.objects.filter(member__project=project).values("post")
-        recount(project, Post.objects.filter(pk__in=answered))
-        count_surplus_again(project)
+        recount_all(project)
 
 
 def set_goal(member: Member, goal: int) -> None:

@@ -156,3 +156,15 @@ class EarlierAnswer(models.Model):
 
     def __str__(self) -> str:
         return f"Earlier version of {self.answer}"
+
+
+class WithdrawnAnswer(models.Model):
+    """One version of an answer that its author took back. It counts nowhere."""
+
+    post = models.ForeignKey(Post, models.CASCADE, related_name="+")
+    member = models.ForeignKey(Member, models.CASCADE, related_name="withdrawn_answers")
+    keywords = models.JSONField()
+    withdrawn_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.member} withdrew from {self.post}"

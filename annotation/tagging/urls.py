@@ -9,6 +9,8 @@ calls = [
     path("annotations/export/", transfers.ExportAnswers.as_view(), name="api-export-answers"),
     path("next/", api.Next.as_view(), name="api-next"),
     path("skips/", api.Skips.as_view(), name="api-skip"),
+    path("changes/", api.Changes.as_view(), name="api-change"),
+    path("sync/", api.Sync.as_view(), name="api-sync"),
     path("my-answers/", api.OwnAnswers.as_view(), name="api-my-answers"),
     path("my-goal/", guideline_api.Goal.as_view(), name="api-goal"),
     path("guidelines/", guideline_api.Versions.as_view(), name="api-guidelines"),
@@ -24,6 +26,7 @@ calls = [
 ]
 pages = [
     path("tag/", views.tag, name="tag"),
+    path("tag/worker.js", views.service_worker, name="service-worker"),
     path("tag/practice/", views.practice, name="practice"),
     path("posts/export/answers/", transfers.export_answers, name="export-answers"),
     path("my-answers/", views.progress, name="progress"),

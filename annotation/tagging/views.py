@@ -1,50 +1,54 @@
 """An annotator's pages."""
 
+from importlib.resources import files
 from typing import Any
 
-import orjson
 from django.contrib import messages
+from django.db.models import Case, Q, When
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotation.accounts.requests import UserRequest
 from annotation.projects.access import TAGGERS, MemberRequest, project_page
 from annotation.projects.models import Project
+from annotation.tagging import own_work
 from annotation.tagging.answers import MAX_KEYWORD_LENGTH
-from annotation.tagging.api import OwnAnswerSerializer, own_answers
 from annotation.tagging.forms import GoalForm
 from annotation.tagging.guidelines import set_goal
 from annotation.tagging.models import Answer
+from annotation.tagging.script_messages import MESSAGES
+from kwtweet.tables import TableFormat, table_bytes
 from kwtweet.web.forms import form_data
 from kwtweet.web.pages import download, paginate
 
-STEPS_BACK = 20
 
-
-def _limits(project: Project) -> dict[str, Any]:
-    return {"maxKeywords": project.max_keywords, "maxLength": MAX_KEYWORD_LENGTH}
+def _picker_config(project: Project) -> dict[str, Any]:
+    limits = {"maxKeywords": project.max_keywords, "maxLength": MAX_KEYWORD_LENGTH}
+    return limits | {"messages": MESSAGES}
 
 
 @project_page(TAGGERS)
 @ensure_csrf_cookie
 def tag(request: MemberRequest, project: Project) -> HttpResponse:
+    """It holds no post and no count, so that a copy kept for offline use is as good as new."""
     member = request.member
     if member.read_version != project.guidelines_version:
         return redirect("tagging:guidelines", project.slug)
-    answers = own_answers(member).exclude(post__text="")
-    to_correct = answers.filter(post__external_id=request.GET.get("post", ""))
-    config = _limits(project) | {
-        "api": reverse("tagging:api-next", args=[project.slug]).removesuffix("next/"),
-        "annotator": member.name,
+    config = _picker_config(project) | {
+        "project": project.slug,
         "guidelines": member.read_version,
         "goal": member.goal,
-        "answered": member.answers.count(),
-        "earlier": OwnAnswerSerializer(to_correct or answers[:STEPS_BACK], many=True).data,
-        "correcting": bool(to_correct),
     }
     return render(request, "tagging/tag.html", {"config": config})
+
+
+@project_page(TAGGERS)
+def service_worker(request: MemberRequest, project: Project) -> HttpResponse:
+    """A worker serves only pages below its own address, so it cannot be a static file."""
+    script = files("annotation.tagging").joinpath("static/tagging/worker.js").read_bytes()
+    return HttpResponse(script, "text/javascript")
 
 
 @project_page(TAGGERS)
@@ -52,31 +56,40 @@ def practice(request: MemberRequest, project: Project) -> HttpResponse:
     posts = list(project.practice_posts.values("text", "keywords", "explanation"))
     if not posts or not request.member.read_version:
         return redirect("tagging:tag", project.slug)
-    return render(request, "tagging/practice.html", {"config": _limits(project) | {"posts": posts}})
+    config = _picker_config(project) | {"posts": posts}
+    return render(request, "tagging/practice.html", {"config": config})
 
 
 @project_page(TAGGERS)
 def progress(request: MemberRequest, project: Project) -> HttpResponse:
-    form = GoalForm(form_data(request), initial={"goal": request.member.goal or None})
+    member = request.member
+    form = GoalForm(form_data(request), initial={"goal": member.goal or None})
     if form.is_valid():
-        set_goal(request.member, form.cleaned_data["goal"])
-        messages.success(request, "Your goal is set.")
+        set_goal(member, form.cleaned_data["goal"])
+        messages.success(request, _("Your goal is set."))
         return redirect("tagging:progress", project.slug)
-    context = {"form": form, "page": paginate(request, own_answers(request.member))}
+    page = paginate(request, own_work.handled_posts(member))
+    context = {
+        "form": form,
+        "page": page,
+        "posts": own_work.describe(member, (row[0] for row in page)),
+        "answered": member.answers.count(),
+    }
     return render(request, "tagging/progress.html", context)
 
 
 def my_answers(request: UserRequest) -> HttpResponse:
     answers = Answer.objects.filter(member__user=request.user).order_by("pk")
+    # Someone whose access was removed keeps their answers, and cannot read the project's posts.
+    readable = own_work.READABLE_ANSWER & ~Q(member__role="")
     columns = {
         "project": "member__project__slug",
         "id": "post__external_id",
+        "text": Case(When(readable, then="post__text")),
         "keywords": "keywords",
         "seconds": "seconds",
         "answered_at": "created_at",
     }
-    lines = (
-        orjson.dumps(dict(zip(columns, row, strict=True)), option=orjson.OPT_APPEND_NEWLINE)
-        for row in answers.values_list(*columns.values())
-    )
-    return download(b"".join(lines), "my-answers.jsonl", "application/jsonl")
+    kind = TableFormat.JSONL
+    content = table_bytes(list(columns), answers.values_list(*columns.values()), kind)
+    return download(content, "my-answers.jsonl", kind.content_type)

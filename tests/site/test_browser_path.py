@@ -96,15 +96,17 @@ def test_import_annotate_agree_review_release_evaluate(installed, new_page, tmp_
     expect(admin.get_by_text("Imported 3 posts.")).to_be_visible()
 
     link = invite("annotator")
-    for name, answers in ANSWERS.items():
+    for answers in ANSWERS.values():
         volunteer = new_page(**PHONE)
-        join(volunteer, link, f"{name}@example.org", goal=10)
+        join(volunteer, link, goal=10)
         for keywords in answers:
             for keyword in keywords:
                 volunteer.locator("#post").get_by_text(keyword, exact=True).tap()
             press(volunteer, "Save" if keywords else "No keyword applies")
         expect(volunteer.get_by_text("That was everything")).to_be_visible()
     assert volunteer.goto(f"{site.url}/projects/coast/agreement/").status == 403
+    french = volunteer.request.get(f"{site.url}/account/", headers={"Accept-Language": "fr"})
+    assert "Votre lien personnel" in french.text()
 
     follow(admin, "Overview")
     expect(admin.locator(".stats div", has_text="Posts complete")).to_contain_text("3of 3")
@@ -125,6 +127,7 @@ def test_import_annotate_agree_review_release_evaluate(installed, new_page, tmp_
     follow(admin, "Releases")
     follow(admin, "New release")
     admin.get_by_label("Name", exact=True).fill("v1")
+    admin.get_by_label("Authors").fill("A. Author")
     press(admin, "Create release")
     with admin.expect_download() as download:
         follow(admin, "Download")

@@ -56,7 +56,8 @@ def accept_guidelines(page, goal=None):
     page.get_by_role("button", name="Start tagging").click()
 
 
-def join(page, link, email, goal=None):
+def join(page, link, email=None, goal=None):
+    """As a volunteer, who needs no address."""
     page.goto(link)
-    submit_account(page, email, "Join")
+    page.get_by_role("button", name="Join", exact=True).click()
     accept_guidelines(page, goal)

@@ -71,10 +71,19 @@ def test_with_mail_the_link_names_the_public_url_and_is_limited(
 
 
 def test_a_token_is_shown_once_and_can_be_revoked(annotator, researcher, client_of):
-    token = re.search(r'value="(kwt_[^"]+)', client_of(annotator).post("/account/tokens/").text)[1]
+    page = client_of(annotator).post("/account/tokens/", follow=True)
+    token = re.search(r'value="(kwt_[^"]+)', page.text)[1]
     assert token not in client_of(annotator).get("/account/").text
     revoke = f"/account/tokens/{annotator.user.tokens.get().pk}/revoke/"
     assert client_of(researcher).post(revoke).status_code == 404
     assert token_owner(token) == annotator.user
     client_of(annotator).post(revoke)
     assert token_owner(token) is None
+
+
+def test_reloading_after_a_new_token_makes_no_other(annotator, client):
+    client.force_login(annotator.user)
+    page = client.post("/account/tokens/", follow=True)
+    assert "Copy this token now" in page.text
+    assert "Copy this token now" not in client.get(page.request["PATH_INFO"]).text
+    assert annotator.user.tokens.count() == 1

@@ -108,3 +108,4 @@ def test_the_download_holds_only_ones_own_answers(call, project, annotator, clie
     call("annotations", post="1", keywords=["mine"], seconds=7)
     (line,) = client_of(annotator).get("/account/answers.jsonl").text.splitlines()
     assert json.loads(line).items() >= {"id": "1", "keywords": ["mine"], "seconds": 7}.items()
+    assert json.loads(line)["text"] == "Texas shooting"

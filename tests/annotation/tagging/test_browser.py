@@ -1,109 +1,71 @@
-"""The tagging screen in Chromium, against a really started server."""
+"""Picking keywords in Chromium, against a really started server."""
 
-import json
-import signal
-import sqlite3
-from contextlib import closing
+import re
+import time
 
-import pytest
 from playwright.sync_api import expect
 
 from kwtweet.text.normalise import normalise
+from tests.annotation.tagging.screen import PLAIN
 from tests.kwtweet.text.test_normalise import FORMS
-from tests.support.browser import (
-    PHONE,
-    accept_guidelines,
-    assert_usable,
-    join,
-    sign_in,
-    submit_account,
-)
-from tests.support.site import Site
+from tests.support.browser import PHONE, accept_guidelines, assert_usable
 
-TEXAS = "What we know about the victims of the Texas shooting https://example.org/a"
-PLAIN = [TEXAS, *(f"Ferry number{n} leaves the north pier" for n in range(9))]
-ARABIC = "@AlderSkies تحذير من عاصفة قوية الليلة في Port Alder"
-PROJECTS = {
-    **dict.fromkeys(["mouse", "keys", "touch", "ime", "offline", "restart", "shared"], PLAIN),
-    **dict.fromkeys(["revised", "refused", "practice", "question", "upgraded"], PLAIN),
-    "short": PLAIN[:3],
-    "scripts": [ARABIC, "👩‍🚀 cafe\u0301 <b>Kenya’s</b> COVID-19 हिंदी", "新しい気象衛星の打ち上げ"],
-}
-SETUP = f"""
-import json
-from annotation.projects.catalogue import create_project
-from annotation.projects.invitations import invite
-from tests.support.rows import add_posts
-links = {{}}
-for name, texts in {PROJECTS!r}.items():
-    project = create_project(name, question="Is it about Texas?" if name == "question" else "")
-    add_posts(project, texts)
-    links[name] = invite(project.members.create(name="admin"), "annotator", 1, 5).get_absolute_url()
-    if name == "practice":
-        project.practice_posts.create(text="Storm at sea", keywords=["storm", "sea"])
-print(json.dumps(links))
-"""
+SCRIPTS = [
+    "@AlderSkies تحذير من عاصفة قوية الليلة في Port Alder",
+    "👩‍🚀 cafe\u0301 <b>Kenya’s</b> COVID-19 हिंदी",
+    "新しい気象衛星の打ち上げ",
+]
+LONG = "Flood water " + "rises along the lower river and in every street near it, " * 12
 
 
-@pytest.fixture(scope="module")
-def served(tmp_path_factory, browser):
-    site = Site(tmp_path_factory.mktemp("tagging"))
-    site.links = json.loads(site.python(SETUP))
-    yield site.start()
-    site.stop()
+def double_tap(ui, target):
+    """Twice on one spot, whatever is there by the second time."""
+    box = target.bounding_box()
+    finger = ui.page.context.new_cdp_session(ui.page)
+    spot, now = {"x": box["x"] + 15, "y": box["y"] + 15}, time.time()
+    for number, (step, points) in enumerate([("Start", [spot]), ("End", [])] * 2):
+        event = {"type": f"touch{step}", "touchPoints": points, "timestamp": now + number * 0.06}
+        finger.send("Input.dispatchTouchEvent", event)
 
 
-class Screen:
-    def __init__(self, site, page, project):
-        self.site, self.page, self.project = site, page, project
-        self.post, self.field = page.locator("#post"), page.get_by_label("Type a keyword")
-
-    def join(self, name="ana", goal=None):
-        self.email = f"{name}.{self.project}@example.org"
-        join(self.page, self.site.url + self.site.links[self.project], self.email, goal)
-        return self
-
-    def word(self, text):
-        return self.post.get_by_text(text, exact=True).first
-
-    def centre(self, text):
-        box = self.word(text).bounding_box()
-        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name)
-
-    def answer(self, word):
-        self.word(word).click()
-        self.button("Save").click()
-
-    def expect_keywords(self, *keywords):
-        expect(self.page.locator("#keywords li")).to_have_text(list(keywords))
-
-    def expect_text(self, text):
-        expect(self.page.get_by_text(text)).to_be_visible()
-
-    def sql(self, query, *values):
-        with closing(sqlite3.connect(self.site.home / "kwtweet.sqlite3")) as database, database:
-            return database.execute(query, values).fetchall()
-
-    def stored(self, column="keywords", table="tagging_answer"):
-        self.expect_text("All saved")
-        query = f"SELECT {column} FROM {table} t JOIN projects_member m ON m.id = t.member_id"
-        rows = self.sql(f"{query} WHERE m.name = ? ORDER BY t.id", self.email)
-        return [json.loads(value) if column == "keywords" else value for (value,) in rows]
+def add_practice(project):
+    columns = "tagging_practicepost (project_id, text, keywords, explanation)"
+    insert = f"INSERT INTO {columns} VALUES (?, 'Storm at sea', ?, '')"
+    project.sql(insert, project.pk, '["storm", "sea"]')
 
 
-@pytest.fixture
-def screen(served, new_page):
-    return lambda project, **device: Screen(served, new_page(**device), project)
+def test_six_taps_from_the_link_to_a_saved_answer_on_a_page_under_60_kb(screen):
+    ui = screen(**PHONE)
+    add_practice(ui.project)  # the longest way
+    ui.goto(ui.project.link)
+    taps = [
+        ui.button("Join"),
+        ui.page.get_by_label("I agree"),
+        ui.button("Start tagging"),
+        ui.page.get_by_role("link", name="Skip practice"),
+        ui.word("Texas"),
+        ui.button("Save"),
+    ]
+    for target in taps:
+        target.tap()
+    assert ui.stored() == [["Texas"]]
+
+    loaded = ui.page.evaluate("performance.getEntriesByType('resource').map(one => one.name)")
+    files = {url for url in loaded if url.endswith((".js", ".css"))} | {f"{ui.page.url}worker.js"}
+    assert {"site.css", "words.js"} < {url.rpartition("/")[2] for url in files}
+    assert sum(len(ui.page.request.get(url).body()) for url in files) < 60_000
 
 
 def test_mouse(screen):
-    ui = screen("mouse").join()
+    ui = screen().join()
+    ui.word("Texas").click()
+    ui.word("Texas").click()
+    ui.expect_keywords()
     ui.word("Texas").click()
     ui.word("shooting").click(modifiers=["Shift"])
     ui.word("Texas").click()
+    ui.expect_keywords()
+    ui.button("Put it back, and add Texas").click()
     ui.page.mouse.move(**ui.centre("shooting"))
     ui.page.mouse.down()
     ui.page.mouse.move(**ui.centre("victims"), steps=3)
@@ -112,8 +74,6 @@ def test_mouse(screen):
     ui.expect_keywords(*keywords)
     assert "".join(ui.post.locator(".keyword").all_text_contents()) == keywords[2]
 
-    ui.word("Texas").click()
-    ui.expect_text("You already have that keyword")
     for word in ("What", "know", "about"):
         ui.word(word).click()
     ui.expect_text("5 keywords is the most")
@@ -126,35 +86,86 @@ def test_mouse(screen):
 
 
 def test_keyboard_alone(screen):
-    ui = screen("keys").join()
-    keys = ui.page.keyboard
-
-    def press(*names):
-        for name in names:
-            keys.press(name)
-
+    ui = screen().join()
     expect(ui.field).to_be_focused()
-    press("?")
+    ui.press("Escape", "?")
     ui.expect_text("How to tag")
-    assert_usable(ui.page)
-    press("Escape", *"vic", "Tab", "Enter", *"tex", "ArrowDown", "ArrowDown", "Enter")
-    press(*"crime", "Enter")
+    ui.press("Escape", *"vic", "Tab", "Enter", *"tex", "ArrowDown", "ArrowDown", "Enter")
+    ui.press(*"crime", "Enter")
     ui.expect_text("not in the post")
-    press(*"oops", "Enter", "Backspace", "Escape", "ArrowRight", "Shift+ArrowRight", "Space")
+    ui.press(*"oops", "Enter", "Backspace", "Escape", "ArrowRight", "Shift+ArrowRight", "Space")
     ui.expect_keywords("victims", "Texas shooting", "crime", "we know")
-    press("Enter", "n", "s", "f", "u")
+    ui.press("Enter", "Escape", "n", "Escape", "s", "Escape", "f", "2")
     expect(ui.post).to_contain_text("number3")
 
-    press("b", "b", "b", "ArrowRight", "Space", "Enter")
-    assert ui.stored() == [["victims", "Texas shooting", "crime", "we know"], ["number0"]]
-    assert ui.stored("reason", "tagging_skip") == ["skipped", "unreadable"]
+    ui.press(*["Escape", "b"] * 3, *"ferry", "Enter", "Enter")
+    assert ui.stored() == [["victims", "Texas shooting", "crime", "we know"], ["ferry"]]
+    assert ui.reasons() == ["skipped", "unreadable"]
 
 
-def test_touch_takes_four_taps_for_three_keywords(screen):
-    ui = screen("touch", **PHONE).join()
-    for target in (ui.word("victims"), ui.word("Texas"), ui.word("shooting"), ui.button("Save")):
-        expect(target).to_be_in_viewport()
+def test_typing_never_fires_a_shortcut(screen):
+    ui = screen().join()
+    ui.press("Escape", "s")
+    for word in ("flood", "rescue", "evacuation"):
+        ui.press(*word, "Enter")
+    ui.press("ArrowUp", *"storm", "Enter")  # from the post
+    ui.page.locator("#back").focus()
+    ui.press(*"news", "Enter", "Enter")
+    ui.press("Escape", *"food", "Enter")  # this opens the flags, and must choose none
+    assert ui.stored() == [["flood", "rescue", "evacuation", "storm", "news"]]
+    assert ui.reasons() == ["skipped"]
+
+
+def test_every_step_is_named_and_can_be_undone(screen):
+    ui = screen().join()
+    steps = {
+        "Answered: Texas": lambda: ui.answer("Texas"),
+        "Skipped": lambda: ui.press("Escape", "s"),
+        "Flagged as offensive": lambda: ui.press("Escape", "f", "1"),
+    }
+    for words, step in steps.items():
+        step()
+        expect(ui.page.locator("#last")).to_have_text(words)
+        ui.button("Undo").click()
+        ui.expect_keywords("Texas")
+        assert ui.stored() == ui.reasons() == []
+
+    ui.button("Save").click()
+    ui.button("Back").click()
+    ui.answer("victims")
+    ui.button("Undo").click()
+    assert ui.stored() == [["Texas"]]
+    expect(ui.page.locator("#answered")).to_have_text("1")
+
+
+def test_my_answers_lists_skips_and_flags_and_a_flag_can_be_withdrawn(screen):
+    ui = screen().join()
+    ui.press("Escape", "f", "1", "Escape", "s", "Escape", "b", "Escape", "b")
+    ui.expect_text("An earlier post. Flagged as offensive")
+    assert ui.reasons() == ["offensive", "skipped"]
+    ui.goto("~/my-answers/")
+    expect(ui.page.locator(".rows .badge")).to_have_text(["Skipped", "Flagged as offensive"])
+    ui.page.get_by_role("link", name="Correct").last.click()
+    ui.button("Withdraw the flag").click()
+    assert ui.reasons() == ["skipped"]
+    ui.answer("Texas")
+    assert ui.stored() == [["Texas"]]
+
+
+def test_touch(screen):
+    ui = screen([*PLAIN[:2], LONG], **PHONE).join()
+    for target in (ui.word("victims"), ui.word("Texas"), ui.word("shooting")):
         target.tap()
+    ui.expect_keywords("victims", "Texas", "shooting")
+    ui.button("Join: Texas shooting").tap()
+    ui.word("What").tap()
+    ui.word("know").tap()
+    ui.button("Join: What we know").tap()
+    ui.word("we").tap()
+    ui.expect_keywords("victims", "Texas shooting")
+    double_tap(ui, ui.button("Remove victims"))
+    ui.expect_keywords("Texas shooting")
+    ui.button("Save").tap()
     expect(ui.field).not_to_be_focused()
 
     start, end = ui.centre("Ferry"), ui.centre("leaves")
@@ -163,27 +174,51 @@ def test_touch_takes_four_taps_for_three_keywords(screen):
     for step, points in [("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])]:
         finger.send("Input.dispatchTouchEvent", {"type": f"touch{step}", "touchPoints": points})
     ui.expect_keywords("Ferry number0 leaves")
+    ui.button("Save").click()
+    assert ui.stored() == [["Texas shooting"], ["Ferry number0 leaves"]]
+
+    for word in ("Flood", "rises", "the", "river", "in", "street"):
+        ui.word(word).tap()
+    expect(ui.page.locator("#hint")).to_contain_text("is the most")
+    for part in ("#keywords", "#hint", "#save"):
+        expect(ui.page.locator(part)).to_be_in_viewport(ratio=1)
     assert_usable(ui.page)
-    ui.button("Save").tap()
-    assert ui.stored() == [["victims", "Texas", "shooting"], ["Ferry number0 leaves"]]
+    ui.button("Help").tap()
+    ui.expect_text("Tap a word")
+    expect(ui.page.get_by_text("Backspace")).to_be_hidden()
 
 
 def test_composing_never_submits_and_nothing_rewrites_a_keyword(screen):
-    ui = screen("ime").join()
+    ui = screen().join()
     ui.word("Texas").click()
     ime = ui.page.context.new_cdp_session(ui.page)
     ime.send("Input.imeSetComposition", {"text": "とう", "selectionStart": 2, "selectionEnd": 2})
     ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Enter"})
     ime.send("Input.insertText", {"text": "東京"})
     ui.expect_keywords("Texas")
+    ui.press("Enter")
+
+    # Esc cancels a composition, and Safari reports the Enter that ends one as key 229.
+    ime.send("Input.imeSetComposition", {"text": "s", "selectionStart": 1, "selectionEnd": 1})
+    ime.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "Escape"})
+    ime.send("Input.imeSetComposition", {"text": "", "selectionStart": 0, "selectionEnd": 0})
+    for key, code in [("Enter", "Enter"), ("Process", "KeyS")]:
+        event = {"type": "rawKeyDown", "key": key, "code": code, "windowsVirtualKeyCode": 229}
+        ime.send("Input.dispatchKeyEvent", event)
+    for syllable in ("ㅅ", "서", "성", "서우", "서울"):
+        ime.send(
+            "Input.imeSetComposition", {"text": syllable, "selectionStart": 1, "selectionEnd": 1}
+        )
+    ui.expect_keywords("Texas", "東京")
     for name, value in {"autocorrect": "off", "autocapitalize": "off"}.items():
         expect(ui.field).to_have_attribute(name, value)
     ui.button("Save").click()
-    assert ui.stored() == [["Texas", "東京"]]
+    assert ui.stored() == [["Texas", "東京", "서울"]]
+    assert ui.reasons() == []
 
 
 def test_right_to_left_emoji_marks_and_unspaced_scripts(screen):
-    ui = screen("scripts").join()
+    ui = screen(SCRIPTS).join()
     expect(ui.post).to_have_attribute("dir", "rtl")
     assert ui.centre("عاصفة")["x"] > ui.centre("قوية")["x"]
     assert ui.centre("Port")["x"] < ui.centre("Alder")["x"]
@@ -210,115 +245,21 @@ def test_right_to_left_emoji_marks_and_unspaced_scripts(screen):
     assert ui.page.evaluate(in_browser, list(FORMS)) == list(map(normalise, FORMS))
 
 
-def test_answers_given_offline_survive_a_reload_and_are_sent_once(screen):
-    ui = screen("offline").join()
-    ui.page.on("dialog", lambda dialog: dialog.accept())
-    expect(ui.post).to_contain_text("Texas")
-    ui.page.context.set_offline(True)
-    for word in ("Texas", "number0", "number1"):
-        ui.answer(word)
-    ui.word("pier").click()
-    ui.expect_text("3 waiting to be sent")
-
-    # The page loads again, and the server stores an answer, but its replies are lost.
-    ui.page.route("**/api/**", lambda route: (route.fetch(), route.abort()))
-    ui.page.context.set_offline(False)
-    ui.page.reload()
-    ui.expect_text("3 waiting to be sent")
-    ui.page.unroute_all(behavior="ignoreErrors")
-    assert ui.stored() == [["Texas"], ["number0"], ["number1"]]
-    expect(ui.page.locator("#answered")).to_have_text("3")
-    ui.expect_keywords("pier")
-
-
-def test_what_an_earlier_version_left_waiting_is_sent(screen):
-    ui = screen("upgraded").join()
-    prefix = f'["/api/v1/projects/upgraded/","{ui.email}"]'
-    body = {"keywords": ["Texas"], "revision": 1798000000000, "seconds": 4, "guidelines": 1}
-    left = {"draft 3 ": ["pier"]}
-    for post, call, sent in [("1", "annotations", body), ("2", "skips", {"reason": "offensive"})]:
-        name = f"letter {call} {post}"
-        shown = {"id": post, "text": PLAIN[int(post) - 1], "keywords": sent.get("keywords")}
-        left[name] = {"name": name, "call": call, "post": shown, "at": int(post)}
-        left[name]["body"] = {"post": post, **sent}
-    ui.page.goto(f"{ui.site.url}/healthz")
-    for name, value in left.items():
-        ui.page.evaluate(
-            "item => localStorage.setItem(...item)", [prefix + name, json.dumps(value)]
-        )
-    ui.page.goto(f"{ui.site.url}/projects/upgraded/tag/")
-    ui.expect_keywords("pier")
-    assert ui.stored() == [["Texas"]]
-    assert ui.stored("reason", "tagging_skip") == ["offensive"]
-
-
-def test_an_answer_waits_through_a_server_crash(screen, served):
-    ui = screen("restart").join()
-    expect(ui.post).to_contain_text("Texas")
-    served.stop(signal.SIGKILL)
-    try:
-        ui.answer("Texas")
-        ui.expect_text("1 waiting to be sent")
-    finally:
-        served.start()
-    assert ui.stored() == [["Texas"]]
-
-
-def test_an_expired_login_on_a_shared_computer(screen, served):
-    ana = screen("shared").join()
-    ana.page.on("dialog", lambda dialog: dialog.accept())
-    expect(ana.post).to_contain_text("Texas")
-    ana.page.context.clear_cookies()
-    ana.answer("Texas")
-    ana.expect_text("sign in again")
-
-    ben = Screen(served, ana.page.context.new_page(), "shared").join("ben")
-    ben.answer("victims")
-    with ana.page.expect_response(lambda response: response.status == 409):
-        ana.page.evaluate("dispatchEvent(new Event('online'))")
-    assert ben.stored() == [["victims"]]
-
-    ana.page.get_by_role("link", name="sign in again").click()
-    submit_account(ana.page, ana.email, "Sign in")
-    assert ana.stored() == [["Texas"]]
-
-
-def test_a_refused_answer_is_shown_and_can_be_corrected(screen):
-    ui = screen("refused").join()
-    ui.word("victims").click()
-    ui.sql("UPDATE projects_project SET max_keywords = 1 WHERE slug = 'refused'")
-    ui.answer("Texas")
-    ui.expect_text("at most 1 keywords")
-    ui.answer("number0")
-    ui.expect_text("1 not saved")
-    ui.button("Correct it").click()
-    ui.button("Remove victims").click()
-    ui.button("Save").click()
-    assert ui.stored() == [["number0"], ["Texas"]]
-
-
-def test_thanks_at_the_goal_and_at_the_end_and_a_later_correction(screen, served, new_page):
-    ui = screen("short").join(goal=2)
+def test_thanks_at_the_goal_and_at_the_end(screen):
+    ui = screen(PLAIN[:3]).join(goal=2)
     ui.answer("Texas")
     ui.answer("number0")
     ui.expect_text("You reached your goal")
-    ui.button("Keep going").click()
-    ui.answer("number1")
+    expect(ui.button("Keep going")).to_be_focused()
+    ui.press("Enter", *"ferry", "Enter", "Enter")
     ui.expect_text("That was everything")
-
-    ui = Screen(served, new_page(), "short")
-    ui.email = "ana.short@example.org"
-    sign_in(ui.page, served, ui.email)
-    ui.page.get_by_role("link", name="My answers").click()
-    ui.page.get_by_role("link", name="Correct").last.click()
-    ui.answer("victims")
-    assert ui.stored() == [["Texas", "victims"], ["number0"], ["number1"]]
+    assert ui.stored() == [["Texas"], ["number0"], ["ferry"]]
 
 
 def test_an_open_page_leads_to_changed_guidelines_once_its_answers_are_sent(screen):
-    ui = screen("revised").join()
+    ui = screen().join()
     ui.word("Texas").click()
-    ui.sql("UPDATE projects_project SET guidelines_version = 2 WHERE slug = 'revised'")
+    ui.project.change(guidelines_version=2)
     ui.button("Save").click()
     ui.expect_text("The guidelines have changed")
     accept_guidelines(ui.page)
@@ -326,8 +267,9 @@ def test_an_open_page_leads_to_changed_guidelines_once_its_answers_are_sent(scre
 
 
 def test_practice_gives_feedback_and_stores_nothing(screen):
-    ui = screen("practice").join()
-    ui.word("Storm").click()
+    ui = screen()
+    add_practice(ui.project)
+    ui.join().word("Storm").click()
     ui.button("Check").click()
     ui.expect_text("You found 1 of the 2 suggested keywords")
     assert_usable(ui.page)
@@ -337,8 +279,25 @@ def test_practice_gives_feedback_and_stores_nothing(screen):
 
 
 def test_a_question_takes_one_key_a_post(screen):
-    ui = screen("question").join()
-    expect(ui.post).to_contain_text("Texas")
-    for key in "ynn":
-        ui.page.keyboard.press(key)
-    assert ui.stored() == [["yes"], ["no"], ["no"]]
+    ui = screen()
+    ui.project.change(question="Is it about Texas?")
+    ui.join().press(*"ynnuy")
+    assert ui.stored() == [["yes"], ["no"], ["yes"]]
+
+
+def test_the_screen_follows_the_browsers_language_and_the_switch(screen):
+    ui = screen(locale="ar-EG", **PHONE)
+    ui.goto(ui.project.link)
+    expect(ui.page.locator("html")).to_have_attribute("dir", "rtl")
+    ui.button("انضمام").tap()
+    ui.page.get_by_role("checkbox").check()
+    ui.button("بدء الوسم").tap()
+    expect(ui.post).to_have_attribute("dir", "ltr")
+    ui.word("Texas").tap()
+    ui.button("حفظ").tap()
+    ui.expect_text("تم حفظ الكل")
+    assert_usable(ui.page)
+    ui.page.locator(".language summary").tap()
+    ui.button("Português").tap()
+    ui.expect_text("Tudo guardado")
+    expect(ui.page).to_have_url(re.compile("/tag/$"))

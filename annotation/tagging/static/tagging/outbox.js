@@ -1,128 +1,130 @@
-// Answers wait here, on the device, until the server has said that it has them.
+// Changes wait here, on the device, until the server has said that it has them.
 
-import { config } from "./dom.js";
+import { Store } from "./storage.js";
+import { NO_WORK, isSame, withChange, withReply } from "./work.js";
 
-// Keys are per person: someone else at the same computer neither sees nor sends these entries.
-const PREFIX = JSON.stringify([config.api, config.annotator]);
-const ENTRY_KEY = "letter"; // stored in browsers: renaming it would lose the answers that wait there
 const TIMEOUT_MS = 20_000;
 const MAX_RETRY_DELAY_MS = 10_000;
 
-// localStorage, or this tab's memory where the browser refuses it.
-export const storage = {
-  memory: new Map(),
-  get(name) {
-    return this.all(name).get(name);
-  },
-  all(prefix) {
-    const entries = [...this.memory];
-    try {
-      for (const [key, value] of Object.entries(localStorage)) {
-        if (key.startsWith(PREFIX)) entries.unshift([key.slice(PREFIX.length), JSON.parse(value)]);
-      }
-    } catch {}
-    return new Map(entries.filter(([name]) => name.startsWith(prefix)));
-  },
-  set(name, value) {
-    this.remove(name);
-    try {
-      localStorage.setItem(PREFIX + name, JSON.stringify(value));
-    } catch {
-      this.memory.set(name, value);
-    }
-  },
-  remove(name) {
-    this.memory.delete(name);
-    try {
-      localStorage.removeItem(PREFIX + name);
-    } catch {}
-  },
-};
-
-export class Outbox {
-  failure = ""; // "offline" or "signed-out" while sending fails
+export class Outbox extends EventTarget {
+  failure = ""; // "offline", "signed-out" or "removed" while sending fails
+  #sync = null; // the body of a wanted sync call
   #isSending = false;
-  #wantsPosts = false;
   #retryDelay = 0;
   #timer;
 
-  constructor({ onReply, onChange }) {
-    this.onReply = onReply;
-    this.onChange = onChange;
-    addEventListener("online", () => this.refresh());
-    document.addEventListener("visibilitychange", () => document.hidden || this.refresh());
-    addEventListener("beforeunload", (event) => {
-      const atRisk = this.failure || storage.memory.size;
-      if (atRisk && this.entries.length) event.preventDefault();
-    });
+  constructor(place) {
+    super();
+    Object.assign(this, place, { store: new Store(place) });
   }
 
   // Oldest first. Each has a key of its own, so two tabs cannot overwrite each other's.
   get entries() {
-    return [...storage.all(ENTRY_KEY).values()].sort((one, other) => one.at - other.at);
+    const values = this.store.names.filter((name) => name !== "work").map((name) => this.store.get(name));
+    return values.filter((value) => value?.call).sort((one, other) => one.at - other.at);
   }
 
-  add(call, post, body) {
-    const name = `${ENTRY_KEY} ${call} ${post.id}`;
+  // Those that the server did not take: they have a `refusal`, and after a conflict `stored`.
+  get refused() {
+    return this.entries.filter((entry) => entry.refusal);
+  }
+
+  // What the server last said, with the waiting changes on top.
+  get work() {
+    return this.entries.filter((entry) => !entry.refusal).reduce(withChange, this.#confirmed);
+  }
+
+  get #confirmed() {
+    return this.store.get("work") ?? NO_WORK;
+  }
+
+  add({ id, text }, body) {
+    for (const entry of this.refused) if (entry.post.id === id) this.store.remove(entry.name);
     const at = Math.max(Date.now(), (this.entries.at(-1)?.at ?? 0) + 1);
-    storage.set(name, { name, call, post, body: { post: post.id, ...body }, at });
-    this.#send();
+    const name = `change ${at} ${id}`;
+    this.store.set(name, { name, call: "changes", post: { id, text }, body: { post: id, ...body }, at });
+    this.send();
   }
 
   discard(entry) {
-    storage.remove(entry.name);
-    this.onChange();
+    this.store.remove(entry.name);
+    this.sync();
   }
 
-  refresh() {
-    this.#wantsPosts = true;
-    this.#send();
+  sync(body = {}) {
+    this.#sync = body;
+    this.send();
   }
 
-  async #send() {
-    this.onChange();
+  async send() {
+    this.dispatchEvent(new Event("change"));
     if (this.#isSending) return;
     this.#isSending = true;
     clearTimeout(this.#timer);
-    do {
-      const entry = this.entries.find((waiting) => !waiting.refusal);
-      if (!entry && !this.#wantsPosts) break;
-      this.failure = await this.#post(entry);
-      this.onChange();
-    } while (!this.failure);
+    // One tab at a time, or a late copy of a change could land after its Undo.
+    const sendNext = () => this.#sendNext();
+    while (await (navigator.locks?.request(this.store.prefix, sendNext) ?? sendNext()));
     this.#isSending = false;
     this.#retryDelay = this.failure ? Math.min(2 * this.#retryDelay || 500, MAX_RETRY_DELAY_MS) : 0;
-    if (this.failure) this.#timer = setTimeout(() => this.refresh(), this.#retryDelay);
+    if (this.failure) this.#timer = setTimeout(() => this.send(), this.#retryDelay);
+    this.dispatchEvent(new Event("change"));
   }
 
-  async #post(entry) {
-    let response, reply;
+  async #sendNext() {
+    const entry = this.entries.find((waiting) => !waiting.refusal);
+    const sync = this.#sync;
+    if (!entry && !sync) {
+      this.failure = "";
+      return false;
+    }
+    const { status, reply } = await this.#post(entry?.call ?? "sync", entry?.body ?? sync);
+    this.failure = "";
+    if (status === 200 && reply.next) {
+      this.store.set("work", withReply(entry ? withChange(this.#confirmed, entry) : NO_WORK, reply));
+      if (entry) this.store.remove(entry.name);
+      else if (this.#sync === sync) this.#sync = null;
+      this.dispatchEvent(new CustomEvent("reply", { detail: reply }));
+    } else if (entry && (status === 400 || reply.stored)) {
+      this.#refuse(entry, reply);
+    } else if (reply.signed_in_as?.includes(this.annotator)) {
+      this.failure = "removed";
+    } else {
+      this.failure = [401, 403, 404, 409].includes(status) ? "signed-out" : "offline";
+    }
+    this.dispatchEvent(new Event("change"));
+    return !this.failure;
+  }
+
+  #refuse(entry, { detail, stored, ...byField }) {
+    const later = this.entries.find(({ post, at }) => post.id === entry.post.id && at > entry.at);
+    this.store.remove(entry.name);
+    if (later) {
+      // It was built on this change, and so replaces what this one would have.
+      this.store.set(later.name, { ...later, body: { ...later.body, replaces: entry.body.replaces } });
+    } else if (!stored || !isSame(entry.body, entry.body.replaces)) {
+      this.store.set(entry.name, { ...entry, stored, refusal: detail ?? JSON.stringify(byField) });
+    }
+    if (stored) {
+      const body = { ...stored, replaces: entry.body.replaces };
+      this.store.set("work", withChange(this.#confirmed, { post: entry.post, body }));
+    }
+  }
+
+  async #post(call, body) {
     try {
-      response = await fetch(`${config.api}${entry?.call ?? "next"}/`, {
+      const response = await fetch(`${this.api}${call}/`, {
         method: "POST",
         headers: {
           "Content-Type": "application/json",
           "X-CSRFToken": document.cookie.match(/(?:^|; )kwtweet_csrf=(\w+)/)?.[1] ?? "",
         },
-        body: JSON.stringify({ ...entry?.body, annotator: config.annotator }),
+        body: JSON.stringify({ ...body, annotator: this.annotator }),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
-      reply = await response.json(); // a captive portal's page fails here, and so is not "saved"
+      // A captive portal's page fails here, and so is not "saved".
+      return { status: response.status, reply: (await response.json()) ?? {} };
     } catch {
-      return "offline";
+      return { reply: {} };
     }
-    const isSaved = response.ok && Array.isArray(reply?.next);
-    const isRefused = response.status === 400 && entry;
-    if (!isSaved && !isRefused) {
-      return [401, 403, 404, 409].includes(response.status) ? "signed-out" : "offline";
-    }
-    // It may have been corrected while it was on its way; the correction still has to go.
-    if (entry && storage.get(entry.name)?.at === entry.at) {
-      if (isSaved) storage.remove(entry.name);
-      else storage.set(entry.name, { ...entry, refusal: reply.detail ?? JSON.stringify(reply) });
-    }
-    this.#wantsPosts = !isSaved;
-    if (isSaved) this.onReply(reply);
-    return "";
   }
 }

@@ -1,22 +1,27 @@
 // The keywords of the post on screen, and the field that types them.
 
-import { byId, config, element, isComposing } from "./dom.js";
-import { normalise } from "./normalise.js";
+import { byId, config, element, isComposing, say } from "./dom.js";
+import { normalise, same } from "./normalise.js";
 import { PostView } from "./post.js";
 
 const SUGGESTIONS = 4;
+const LONGEST_JOIN = 6;
 
 export class KeywordPicker {
   keywords = [];
   #field = byId("keyword");
   #suggestions = [];
   #active = -1;
-  #lastPicked = null;
+  #stored = [];
+  #taps = []; // the latest words tapped, each with the keywords from before it
 
   constructor({ onChange, onSubmit }) {
     this.onChange = onChange;
     this.onSubmit = onSubmit;
-    this.post = new PostView(byId("post"), (phrase, extendsLast) => this.#pick(phrase, extendsLast));
+    this.post = new PostView(byId("post"), {
+      onTap: (word, withShift) => this.#tap(word, withShift),
+      onPick: (phrase) => this.#add(phrase),
+    });
     this.post.node.addEventListener("reached", (event) => (byId("spoken").textContent = event.detail));
     this.post.node.addEventListener("keydown", (event) => {
       if (event.key === "Enter" && !event.repeat) this.#submit();
@@ -27,6 +32,7 @@ export class KeywordPicker {
     // Typing should just work after a click, but a phone's keyboard must not cover the post.
     this.post.node.addEventListener("click", () => this.#focusUnlessTouch());
     this.#field.addEventListener("input", () => {
+      this.#offer(null);
       this.hint("");
       this.#suggest();
     });
@@ -37,15 +43,19 @@ export class KeywordPicker {
     });
   }
 
-  show(text, keywords = []) {
+  show(text, stored = [], draft = null) {
     this.post.show(text);
     this.#field.value = "";
-    this.#lastPicked = null;
-    this.#set([...keywords]);
+    this.#stored = stored;
+    this.#set(draft ?? stored);
     if (document.activeElement !== this.post.node) this.#focusUnlessTouch();
   }
 
-  get isUntouched() {
+  get isEdited() {
+    return Boolean(this.#field.value) || this.keywords.join("\n") !== this.#stored.join("\n");
+  }
+
+  get #isEmpty() {
     return !this.keywords.length && !this.#field.value;
   }
 
@@ -67,14 +77,42 @@ export class KeywordPicker {
     if (!matchMedia("(pointer: coarse)").matches) this.#field.focus({ preventScroll: true });
   }
 
-  #has(keyword) {
-    return this.keywords.some((other) => normalise(other) === normalise(keyword));
+  #has(keyword, keywords = this.keywords) {
+    return keywords.some((other) => same(other, keyword));
   }
 
-  #pick(phrase, extendsLast) {
-    const others = this.keywords.filter((keyword) => keyword !== this.#lastPicked);
-    if (extendsLast) this.#set(others);
-    this.#lastPicked = this.#add(phrase) ? phrase : null;
+  // A tap adds a word or removes its keyword, and offers the phrase that the latest taps span.
+  #tap(word, withShift) {
+    if (withShift && this.#taps.length) return this.#join(this.#taps.at(-1), word);
+    const taps = [...this.#taps, { word, before: this.keywords }];
+    const covering = this.post.keywordAt(word, this.keywords);
+    if (covering) this.#remove(covering);
+    else this.#add(this.post.words.phrase(word, word));
+    let first = taps.length - 1;
+    while (first && taps[first - 1].word === taps[first].word - 1) first--;
+    if (first && first === taps.length - 1 && !covering) first--;
+    this.#taps = taps;
+    this.#offer(taps[first], word);
+  }
+
+  #offer(tap, word) {
+    const keyword = tap && Math.abs(tap.word - word) < LONGEST_JOIN && this.post.words.phrase(tap.word, word);
+    const button = byId("offer");
+    button.hidden = !keyword || this.#has(keyword) || Boolean(this.#problem(keyword, tap.before));
+    if (button.hidden) return;
+    button.textContent = say(tap.word === word ? "keepBoth" : "join", { keyword });
+    button.onclick = () => this.#join(tap, word);
+  }
+
+  #join(tap, word) {
+    this.#set(tap.before);
+    this.#add(this.post.words.phrase(tap.word, word));
+    this.#taps = [tap];
+    this.#focusUnlessTouch();
+  }
+
+  #remove(keyword) {
+    this.#set(this.keywords.filter((other) => other !== keyword));
   }
 
   #add(typed) {
@@ -85,35 +123,33 @@ export class KeywordPicker {
       return false;
     }
     this.#set([...this.keywords, keyword]);
-    const isInPost = normalise(this.post.words.text).includes(normalise(keyword));
-    if (!isInPost) this.hint("That one is not in the post. It is fine if you mean it.");
+    if (!this.post.words.has(keyword)) this.hint(say("notInPost"));
     return true;
   }
 
-  #problem(keyword) {
-    if (!normalise(keyword)) return "A keyword needs more than punctuation.";
-    if (keyword.length > config.maxLength) return "That is too long for a keyword.";
-    if (this.#has(keyword)) return "You already have that keyword.";
-    if (this.keywords.length >= config.maxKeywords) {
-      return `${config.maxKeywords} keywords is the most. Remove one to add another.`;
-    }
-    return "";
+  #problem(keyword, keywords = this.keywords) {
+    if (!normalise(keyword)) return say("onlyPunctuation");
+    if (keyword.length > config.maxLength) return say("tooLong");
+    if (this.#has(keyword, keywords)) return say("repeated");
+    return keywords.length < config.maxKeywords ? "" : say("limit", { most: config.maxKeywords });
   }
 
   #set(keywords) {
     this.keywords = keywords;
+    this.#taps = [];
+    this.#offer(null);
     this.post.highlight(keywords);
     byId("keywords").replaceChildren(...keywords.map((keyword) => this.#chip(keyword)));
-    byId("keyword-count").textContent = `${keywords.length} of ${config.maxKeywords}`;
+    byId("keyword-count").textContent = say("count", { count: keywords.length, most: config.maxKeywords });
     this.hint("");
     this.#suggest();
   }
 
   #chip(keyword) {
     const button = element("button", { type: "button" }, element("bdi", {}, keyword));
-    button.setAttribute("aria-label", `Remove ${keyword}`);
+    button.setAttribute("aria-label", say("remove", { keyword }));
     button.addEventListener("click", () => {
-      this.#set(this.keywords.filter((other) => other !== keyword));
+      this.#remove(keyword);
       this.#focusUnlessTouch();
     });
     return element("li", {}, button);
@@ -133,7 +169,7 @@ export class KeywordPicker {
     byId("suggestions").hidden = !options.length;
     this.#field.setAttribute("aria-expanded", options.length > 0);
     this.#activate(-1);
-    byId("save").disabled = this.isUntouched;
+    byId("save").disabled = this.#isEmpty;
     byId("none").disabled = this.keywords.length > 0; // a slip of the thumb must not lose them
     this.onChange?.();
   }
@@ -145,7 +181,7 @@ export class KeywordPicker {
   }
 
   #submit() {
-    if (this.isUntouched) this.hint("Pick a keyword first, or choose “No keyword applies”.");
+    if (this.#isEmpty) this.hint(say("pickFirst"));
     else this.onSubmit();
   }
 

@@ -8,10 +8,9 @@ export class PostView {
   #cursor = 0;
   #isDragging = false;
 
-  // onPick(phrase, extendsLast) is left out where the post is only to be read.
-  constructor(node, onPick) {
-    this.node = node;
-    this.onPick = onPick;
+  // onTap(word, withShift) and onPick(phrase) are left out where the post is only to be read.
+  constructor(node, { onTap, onPick } = {}) {
+    Object.assign(this, { node, onTap, onPick });
     if (!onPick) return;
     node.addEventListener("pointerdown", (event) => this.#press(event));
     node.addEventListener("pointermove", (event) => this.#drag(event));
@@ -25,7 +24,7 @@ export class PostView {
 
   show(text) {
     this.words = new Words(text);
-    this.#anchor = this.lastClicked = null;
+    this.#anchor = null;
     this.#cursor = 0;
     for (const piece of this.words.pieces) {
       piece.node = element("span", { className: piece.kind }, piece.text);
@@ -38,6 +37,13 @@ export class PostView {
 
   highlight(keywords) {
     this.#mark("keyword", keywords.flatMap((keyword) => this.words.find(keyword)));
+  }
+
+  // The shortest of the keywords that highlight this word.
+  keywordAt(word, keywords) {
+    const [start, end] = this.words.span(word, word);
+    const covers = (keyword) => this.words.find(keyword).some(([from, to]) => from <= start && end <= to);
+    return keywords.filter(covers).sort((one, other) => one.length - other.length)[0];
   }
 
   #mark(name, spans) {
@@ -75,10 +81,7 @@ export class PostView {
     if (!this.#isDragging) return;
     this.#endDrag();
     this.wasDrag = this.#anchor !== this.#cursor;
-    if (this.wasDrag) {
-      this.lastClicked = null;
-      this.onPick(this.words.phrase(this.#anchor, this.#cursor), false);
-    }
+    if (this.wasDrag) this.onPick(this.words.phrase(this.#anchor, this.#cursor));
   }
 
   #endDrag() {
@@ -88,10 +91,7 @@ export class PostView {
 
   #click(event) {
     const word = this.#wordAt(event.target);
-    if (word < 0 || this.wasDrag) return;
-    const extending = event.shiftKey && this.lastClicked !== null;
-    if (!extending) this.lastClicked = word;
-    this.onPick(this.words.phrase(this.lastClicked, word), extending);
+    if (word >= 0 && !this.wasDrag) this.onTap(word, event.shiftKey);
   }
 
   #key(event) {
@@ -106,6 +106,6 @@ export class PostView {
     }
     const phrase = this.words.phrase(this.#anchor ?? this.#cursor, this.#cursor);
     if (step) this.node.dispatchEvent(new CustomEvent("reached", { detail: phrase }));
-    else this.onPick(phrase, false);
+    else this.onPick(phrase);
   }
 }

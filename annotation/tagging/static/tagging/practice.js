@@ -1,15 +1,15 @@
 // Practice posts: the same picker, with feedback instead of saving.
 
-import { byId, config, element, onPress } from "./dom.js";
-import { normalise } from "./normalise.js";
+import { byId, config, element, say } from "./dom.js";
+import "./input.js";
+import { same } from "./normalise.js";
 import { KeywordPicker } from "./picker.js";
-import "./shortcuts.js";
 
 let position = 0;
 const picker = new KeywordPicker({ onSubmit: check });
 
 function show() {
-  byId("position").textContent = position + 1;
+  byId("position").textContent = say("count", { count: position + 1, most: config.posts.length });
   byId("feedback").hidden = true;
   picker.show(config.posts[position].text);
 }
@@ -20,11 +20,10 @@ function check() {
 
 function compare(given) {
   const { keywords, explanation } = config.posts[position];
-  const forms = new Set(given.map(normalise));
-  const isFound = (keyword) => forms.has(normalise(keyword));
+  const isFound = (keyword) => given.some((other) => same(other, keyword));
   byId("verdict").textContent = keywords.length
-    ? `You found ${keywords.filter(isFound).length} of the ${keywords.length} suggested keywords`
-    : `No keyword applies here${given.length ? "" : ", as you said"}`;
+    ? say("found", { count: keywords.filter(isFound).length, total: keywords.length })
+    : say(given.length ? "noneExpected" : "noneAsYouSaid");
   byId("suggested").replaceChildren(
     ...keywords.map((keyword) => {
       const [tone, tick] = isFound(keyword) ? ["success", "✓ "] : ["", ""];
@@ -36,7 +35,7 @@ function compare(given) {
   byId("continue").focus();
 }
 
-onPress(byId("save"), check);
-onPress(byId("none"), () => compare([]));
-onPress(byId("continue"), () => (++position < config.posts.length ? show() : byId("leave").click()));
+byId("save").addEventListener("click", check);
+byId("none").addEventListener("click", () => compare([]));
+byId("continue").addEventListener("click", () => (++position < config.posts.length ? show() : byId("leave").click()));
 show();

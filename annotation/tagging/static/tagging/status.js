@@ -1,32 +1,43 @@
 // Says whether everything is saved, and what to do when it is not.
 
-import { byId, element } from "./dom.js";
+import { byId, element, say } from "./dom.js";
+
+export function describe({ keywords, reason }) {
+  const answer = keywords && (keywords.map((word) => (byId("yes") ? say(word) : word)).join(", ") || say("none"));
+  return [answer && say("answered", { answer }), reason && say(reason)].filter(Boolean).join(" · ") || say("toDo");
+}
+
+let listed;
 
 export function showStatus(outbox, onCorrect) {
-  const entries = outbox.entries;
-  const refused = entries.filter((entry) => entry.refusal);
-  const waiting = entries.length - refused.length;
-  let [tone, words] = ["success", "All saved"];
-  if (waiting) [tone, words] = outbox.failure ? ["warning", `${waiting} waiting to be sent`] : ["", "Saving…"];
-  else if (refused.length) [tone, words] = ["error", `${refused.length} not saved`];
-  const badge = byId("saved");
-  badge.className = `badge ${tone}`;
-  if (badge.textContent !== words) badge.textContent = words;
+  const { refused, failure } = outbox;
+  const count = outbox.entries.length - refused.length;
+  let [tone, words] = ["success", say("allSaved")];
+  if (count) [tone, words] = failure ? ["warning", say("waiting", { count })] : ["", say("saving")];
+  else if (refused.length) [tone, words] = ["error", say("notSaved", { count: refused.length })];
+  byId("saved").className = `badge ${tone}`;
+  if (byId("saved").textContent !== words) byId("saved").textContent = words;
+  for (const name of ["offline", "signed-out"]) byId(name).hidden = failure !== name;
 
-  for (const failure of ["offline", "signed-out"]) byId(failure).hidden = outbox.failure !== failure;
-  byId("refused").replaceChildren(
-    ...refused.map((entry) => {
-      const button = (label, onclick) => element("button", { className: "small", onclick }, label);
-      return element(
-        "div",
-        { className: "notice error actions" },
-        element("span", {}, `One answer was not saved. ${entry.refusal}`),
-        button("Correct it", () => onCorrect(entry)),
-        button("Discard it", () => {
-          outbox.discard(entry);
-          location.reload(); // the server knows what was answered, and what is still to do
-        }),
-      );
-    }),
+  if (listed === (listed = refused.map(({ name }) => name).join())) return;
+  byId("refused").replaceChildren(...refused.map((entry) => refusal(outbox, entry, onCorrect)));
+}
+
+function refusal(outbox, entry, onCorrect) {
+  const { post, body, stored } = entry;
+  const button = (label, onclick) => element("button", { className: "small", onclick }, label);
+  const discard = () => outbox.discard(entry);
+  const choices = stored
+    ? [
+        button(say("keepHere", { outcome: describe(body) }), () => outbox.add(post, { ...body, replaces: stored })),
+        button(say("keepThere", { outcome: describe(stored) }), discard),
+      ]
+    : [button(say("correct"), () => onCorrect(entry)), button(say("discard"), discard)];
+  return element(
+    "div",
+    { className: "notice error", role: "alert" },
+    element("p", {}, stored ? say("conflict") : say("refused", { reason: entry.refusal })),
+    element("p", { className: "post-text", dir: "auto" }, post.text),
+    element("div", { className: "actions" }, ...choices),
   );
 }

@@ -1,135 +1,192 @@
 // The tagging screen: which post is shown, and what happens to its answer.
 
-import { byId, config, onPress } from "./dom.js";
-import { Outbox, storage } from "./outbox.js";
+import { outboxes } from "./device.js";
+import { byId, config, say } from "./dom.js";
+import "./input.js";
+import { keepForOffline } from "./offline.js";
 import { KeywordPicker } from "./picker.js";
 import { PostView } from "./post.js";
-import "./shortcuts.js";
-import { showStatus } from "./status.js";
+import { describe, showStatus } from "./status.js";
+import { isSame, isToDo, outcomeOf } from "./work.js";
 
 const ASK_AGAIN_MS = 20_000;
+const FIRST_REPLY_MS = 4000;
+const CHANGES_PER_SYNC = 20;
 
-const visited = config.earlier.toReversed(); // posts dealt with, oldest first; a skipped one has no keywords
-let stepsBack = config.correcting ? 1 : 0;
-let upcoming = []; // leased and not yet dealt with
-let latest = null; // the server's latest reply
-let answered = config.answered;
-let isGoalShown = false;
-let shown = null;
-let secondsShown = 0;
-let askAgain;
-
+const outbox = outboxes.find(({ project }) => project === config.project);
 const picker = byId("keyword") && new KeywordPicker({ onChange: keepDraft, onSubmit: saveKeywords });
 const view = picker ?? new PostView(byId("post"));
-const outbox = new Outbox({ onReply, onChange: () => showStatus(outbox, correctRefused) });
 
-function onReply(reply) {
-  latest = reply;
-  // The server leads to the new guidelines. What is waiting or begun is kept on the device.
+let opened = { id: new URLSearchParams(location.search).get("post") }; // a post that the person went back to
+let shown = null; // with its outcome when it appeared, which is what a change replaces
+let last = null; // the latest change, for Undo
+let isReady = false; // what the device kept may be old, so the server is asked first
+let isGoalShown = false;
+let secondsShown = 0;
+let changes = 0;
+let askAgain;
+
+const sync = () => outbox.sync(opened?.id ? { post: opened.id } : {});
+const draftName = (post) => `draft ${post.id} `;
+
+function onReply({ detail: reply }) {
+  // The server leads to the new guidelines. What is begun is kept on the device.
   if (reply.guidelines !== config.guidelines && !outbox.entries.length) location.reload();
-  const dealtWith = new Set([...visited, ...outbox.entries.map((entry) => entry.post)].map((post) => post.id));
-  // A post that someone has begun stays on screen, even if its lease has gone.
-  const begun = upcoming.slice(0, 1).filter((post) => post === shown && picker && !picker.isUntouched);
-  const leased = reply.next.filter((post) => !dealtWith.has(post.id) && post.id !== begun[0]?.id);
-  upcoming = [...begun, ...leased.map((post) => (post.id === shown?.id ? shown : post))];
+  if (reply.earlier) isReady = true;
   clearTimeout(askAgain);
-  if (!reply.next.length) askAgain = setTimeout(() => outbox.refresh(), ASK_AGAIN_MS);
-  render();
+  if (!reply.next.length) askAgain = setTimeout(sync, ASK_AGAIN_MS);
 }
 
-function screen() {
+function postToShow({ earlier, next }) {
+  // What someone has begun stays on screen, even if its lease has gone or it changed elsewhere.
+  if (shown && picker?.isEdited) return shown;
+  const withId = (id) => (post) => post.id === id;
+  if (opened?.id) {
+    const post = [...earlier, ...next].find(withId(opened.id)) ?? (opened.text && { id: opened.id, text: opened.text, ...outcomeOf(opened) });
+    if (post) return post;
+    announce(say("notHere"));
+    opened = null;
+  }
+  const refused = outbox.refused.map((entry) => entry.post);
+  const free = next.filter(({ id }) => !refused.some(withId(id)));
+  return free.find(withId(shown?.id)) ?? free[0];
+}
+
+function screenFor(post, work) {
   if (isGoalShown) return "goal";
-  if (stepsBack || upcoming.length) return "task";
-  if (!latest || latest.next.length) return "loading";
-  if (latest.paused) return "paused";
-  return latest.could_return ? "waiting" : "finished";
+  if (post) return "task";
+  if (outbox.failure === "removed") return "removed";
+  if (!isReady || !("waiting" in work) || outbox.entries.length > outbox.refused.length) return "loading";
+  if (work.paused) return work.excluded ? "excluded" : "paused";
+  return work.could_return ? "waiting" : "finished";
+}
+
+function showScreen(name) {
+  const panel = document.querySelector(`[data-screen~=${name}]`);
+  if (!panel.hidden) return;
+  for (const other of document.querySelectorAll("[data-screen]")) other.hidden = other !== panel;
+  // The focus was on what is now hidden.
+  (panel.querySelector(".actions .primary") ?? panel).focus({ preventScroll: true });
 }
 
 function render() {
-  const name = screen();
-  for (const panel of document.querySelectorAll("[data-screen]")) panel.hidden = panel.dataset.screen !== name;
-  byId("answered").textContent = answered.toLocaleString();
-  byId("progress").value = answered;
-  byId("back").disabled = stepsBack >= visited.length;
-  byId("correcting").hidden = !stepsBack;
+  isReady ||= Boolean(outbox.failure);
+  const { work } = outbox;
+  const post = isReady && !isGoalShown && outbox.failure !== "removed" ? postToShow(work) : null;
+  const isEarlier = Boolean(post) && !isToDo(post);
+  showStatus(outbox, correctRefused);
+  if (outbox.refused.some((entry) => entry.post.id === last?.post.id)) announce("");
+  showScreen(screenFor(post, work));
+  byId("answered").textContent = work.answered.toLocaleString(document.documentElement.lang);
+  byId("progress").value = work.answered;
+  byId("back").disabled = !previous(post, work);
+  byId("skip").disabled = !post || isEarlier;
+  byId("open-flag").disabled = !post;
+  byId("correcting").hidden = !isEarlier;
+  byId("withdraw").hidden = !post?.reason || post.reason === "skipped";
+  if (isEarlier) byId("earlier").textContent = say("earlier", { outcome: describe(post) });
+  const search = opened?.id ? `?post=${encodeURIComponent(opened.id)}` : "";
+  if (search !== location.search) history.replaceState(null, "", location.pathname + search);
 
-  const post = name === "task" ? (stepsBack ? visited.at(-stepsBack) : upcoming[0]) : null;
-  if (post === shown) return;
+  if (post?.id === shown?.id && isSame(post, shown)) return;
   shown = post;
   secondsShown = 0;
-  if (!post) return;
-  if (stepsBack) byId("earlier").textContent = describe(post.keywords);
-  view.show(post.text, storage.get(`draft ${post.id} `) ?? post.keywords);
+  byId("flag").close(); // it was about another post
+  if (post) view.show(post.text, post.keywords ?? [], opened?.draft ?? (post.keywords || outbox.store.get(draftName(post))));
+  scrollTo(0, 0);
 }
 
-function describe(keywords) {
-  if (!keywords) return "You skipped this post.";
-  if (!picker) return `You answered ${keywords[0]}.`;
-  return keywords.length ? "You can change your earlier answer." : "You said that no keyword applies.";
+function previous(post, { earlier }) {
+  const position = earlier.findIndex(({ id }) => id === post?.id);
+  return position < 0 ? earlier.at(-1) : earlier[position - 1];
+}
+
+function open(post) {
+  [opened, shown, isGoalShown] = [post, null, false];
+  render();
+}
+
+function announce(words, change = null) {
+  last = change;
+  byId("last").textContent = words;
+  byId("undo").hidden = !change;
 }
 
 function keepDraft() {
-  if (stepsBack) return;
-  if (picker.keywords.length) storage.set(`draft ${shown.id} `, picker.keywords);
-  else storage.remove(`draft ${shown.id} `);
+  if (picker.isEdited && !shown.keywords) outbox.store.set(draftName(shown), picker.keywords);
+  else outbox.store.remove(draftName(shown));
+}
+
+function send(post, outcome, seconds) {
+  const replaces = isToDo(post) ? undefined : outcomeOf(post);
+  const changed = { ...post, ...outcome };
+  [opened, shown] = [isToDo(changed) ? changed : null, null];
+  outbox.add(post, { ...outcomeOf(changed), replaces, seconds, guidelines: config.guidelines });
+  if (++changes % CHANGES_PER_SYNC === 0) sync();
+}
+
+function decide(outcome, words) {
+  const post = shown;
+  if (!post) return;
+  const changed = { ...post, ...outcome };
+  isGoalShown = Boolean(outcome.keywords && !post.keywords) && outbox.work.answered + 1 === config.goal;
+  announce(words ?? describe(changed), { post, changed, keywords: picker?.keywords, seconds: secondsShown });
+  outbox.store.remove(draftName(post));
+  send(post, outcome, secondsShown);
+}
+
+function answer(keywords) {
+  decide({ keywords, reason: shown?.reason === "skipped" ? null : shown?.reason });
 }
 
 function saveKeywords() {
   if (picker.addTyped() && picker.keywords.length) answer(picker.keywords);
 }
 
-function answer(keywords) {
-  const post = shown;
-  if (!post.keywords) isGoalShown = ++answered === config.goal;
-  post.keywords = keywords;
-  // The clock, so that a correction made on another device is not taken for an old one.
-  post.revision = Math.max(Date.now(), (post.revision ?? 0) + 1);
-  const { revision } = post;
-  moveOn("annotations", { keywords, revision, seconds: secondsShown, guidelines: config.guidelines });
+function undo() {
+  const { post, changed, keywords, seconds } = last;
+  announce(say("undone"));
+  send(changed, outcomeOf(post), seconds);
+  open({ ...post, draft: post.keywords ?? keywords });
+  secondsShown = seconds;
 }
 
-function moveOn(call, body) {
-  const post = shown;
-  outbox.add(call, post, body);
-  storage.remove(`draft ${post.id} `);
-  if (stepsBack) stepsBack--;
-  else visited.push(upcoming.shift());
-  render();
-  scrollTo(0, 0);
+function correctRefused({ post, body }) {
+  open({ ...post, ...outcomeOf(body.replaces), draft: body.keywords });
 }
 
-function step(steps) {
-  stepsBack = steps;
-  isGoalShown = false;
-  render();
-}
-
-function correctRefused(entry) {
-  visited.push({ ...entry.post });
-  step(1);
-}
-
-// Answers from before a reload that the server has not seen yet.
-for (const { post } of config.correcting ? [] : outbox.entries) {
-  const known = visited.findIndex((other) => other.id === post.id);
-  if (known >= 0) visited[known] = post;
-  else visited.push(post);
-  if (known < 0 && post.keywords) answered++;
-}
-
-if (picker) {
-  onPress(byId("save"), saveKeywords);
-  onPress(byId("none"), () => answer([]));
-} else {
-  for (const choice of ["yes", "no"]) onPress(byId(choice), () => answer([choice]));
-}
-onPress(byId("skip"), () => (stepsBack ? step(stepsBack - 1) : moveOn("skips", {})));
-byId("flag").addEventListener("submit", ({ submitter }) => {
-  if (submitter.value) moveOn("skips", { reason: submitter.value });
+const actions = {
+  save: saveKeywords,
+  none: () => answer([]),
+  yes: () => answer(["yes"]),
+  no: () => answer(["no"]),
+  skip: () => decide({ reason: "skipped" }),
+  withdraw: () => decide({ reason: null }, say("withdrawn")),
+  undo,
+  back: () => open(previous(shown, outbox.work)),
+  return: () => open(null),
+  "keep-going": () => open(null),
+};
+for (const [id, action] of Object.entries(actions)) byId(id)?.addEventListener("click", action);
+byId("flag").addEventListener("submit", (event) => {
+  event.preventDefault(); // closing later would take the focus from the next post
+  byId("flag").close();
+  if (event.submitter.value) decide({ reason: event.submitter.value });
 });
-byId("back").addEventListener("click", () => step(stepsBack + 1));
-for (const id of ["return", "keep-going"]) byId(id).addEventListener("click", () => step(0));
-setInterval(() => document.hidden || secondsShown++, 1000);
 
-render();
-outbox.refresh();
+outbox.addEventListener("change", render);
+outbox.addEventListener("reply", onReply);
+addEventListener("online", sync);
+addEventListener("storage", () => document.hidden || outbox.send());
+document.addEventListener("visibilitychange", () => document.hidden || sync());
+addEventListener("beforeunload", (event) => {
+  const isAtRisk = outbox.store.memory.size || (outbox.failure && !isSecureContext);
+  if (isAtRisk && outbox.entries.length) event.preventDefault();
+});
+addEventListener("load", () => keepForOffline(outbox.store.prefix));
+setInterval(() => document.hidden || secondsShown++, 1000);
+setTimeout(() => {
+  isReady = true;
+  render();
+}, FIRST_REPLY_MS);
+sync();

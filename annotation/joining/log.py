@@ -1,0 +1,4 @@
+from annotation.projects.log_wording import describes
+
+describes("Made an invitation for a paid crowd", "joining:crowds")
+describes("Exported the paid participants", "joining:participants")
