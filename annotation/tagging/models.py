@@ -60,6 +60,9 @@ class CheckPost(models.Model):
 
     post = models.OneToOneField(Post, models.CASCADE, related_name="expected")
     keywords = models.JSONField()
+    was_in_pool = models.BooleanField(
+        default=True, help_text="Where it returns when it stops being a check."
+    )
 
     def __str__(self) -> str:
         return str(self.post)
