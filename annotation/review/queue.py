@@ -8,7 +8,7 @@ from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from annotation.agreement.overlap import pair_counts
+from annotation.agreement.overlap import keyword_set, pair_counts
 from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
 from annotation.corpus.search import matching
@@ -25,7 +25,6 @@ from kwtweet.batching import batches, throttled
 from kwtweet.errors import Forbidden
 from kwtweet.jobs.control import start
 from kwtweet.jobs.models import Job
-from kwtweet.text.normalise import distinct_keywords
 
 BATCH = 500
 QUICK_POSTS = 2000  # that are rated in a tenth of a second
@@ -122,7 +121,7 @@ def _rate_disagreement(project: Project, posts: QuerySet[Post]) -> None:
         with locked(project):
             counted = Answer.objects.counted(project).filter(post__in=batch)
             for post, keywords in counted.values_list("post", "keywords"):
-                answers[post].append(frozenset(distinct_keywords(keywords, languages[post])))
+                answers[post].append(keyword_set(keywords, languages[post]))
             posts_by_rating = defaultdict(list)
             for post, sets in answers.items():
                 shared, total = pair_counts(sets)
