@@ -6,60 +6,93 @@ Posts, gold and answers are a path, a DataFrame or a list of dicts, read as file
 import json
 import warnings
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from pydantic import BaseModel, PrivateAttr
+
 from annotation.corpus.readers import ReadOptions, Source, read_answers, read_gold, read_posts
 from annotation.corpus.readers.columns import POSTS, recognise
-from annotation.corpus.readers.records import GoldSet
-from evaluation.extractors.applying import extract_stream
+from annotation.corpus.readers.records import GoldSet, PostRecord
+from evaluation.extractors.applying import extract_stream, read_model
 from evaluation.extractors.base import Extractor, FunctionExtractor, Ranking, Trainable
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import DEFAULT_METHOD, create
-from evaluation.scoring import formats
-from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.formats import html, latex, terminal
+from evaluation.scoring.gold_sets import experiments, report_of, write_results
+from evaluation.scoring.layout import document_of
 from evaluation.scoring.local import run_here
+from evaluation.scoring.post_scores import PostScores
+from evaluation.scoring.post_sets import keywords_of_sets
 from evaluation.scoring.predictions import load_predictions, refuse_any
-from evaluation.scoring.report import Report
+from evaluation.scoring.report import CombinedReport, Report
+from evaluation.scoring.selection import with_texts
 from evaluation.scoring.settings import METRICS, Settings, method_list
 from evaluation.scoring.study import study_methods
-from evaluation.scoring.tables import main_tables
+from evaluation.scoring.summary import Summary
 from kwtweet.errors import InputError
 from kwtweet.options import refuse_unknown
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-__all__ = ["Batch", "Evaluation", "Extractor", "Trainable", "agreement", "evaluate", "extract"]
+__all__ = [
+    "Batch",
+    "CombinedEvaluation",
+    "Evaluation",
+    "Extractor",
+    "Trainable",
+    "agreement",
+    "evaluate",
+    "extract",
+    "extract_sets",
+]
 
 Data = Any  # a path, a DataFrame, or dicts
 Method = str | Extractor | Callable[[str], Any]
 
 
-class Evaluation(Report):
+@dataclass
+class _Details:
+    """What is saved beside a report. Two reports are equal whatever it holds."""
+
+    summaries: Mapping[str, Summary] = field(default_factory=dict, compare=False)
+
+
+class _Shown(BaseModel):
+    _details: _Details = PrivateAttr(default_factory=_Details)
+
+    def to_latex(self: Any) -> str:
+        return "\n".join(map(latex.table, document_of(self, with_details=False).tables))
+
+    def save(self: Any, folder: str | PathLike[str]) -> None:
+        """Write every format, as `kwtweet evaluate --output` does."""
+        write_results(Path(folder), self, self._details.summaries)
+
+    def __str__(self: Any) -> str:
+        return terminal.document(self)
+
+    def _repr_html_(self: Any) -> str:
+        return "".join(map(html.noted_table, document_of(self, with_details=False).tables))
+
+
+class Evaluation(_Shown, Report):
     """A report that can show and save itself."""
 
     def to_frame(self) -> "DataFrame":
-        from pandas import DataFrame
+        return _frame(self)
 
-        rows = [row.model_dump(include={"method", "posts", *METRICS}) for row in self.results]
-        return DataFrame(rows).set_index("method")
 
-    def to_latex(self) -> str:
-        return "\n".join(map(latex.table, main_tables(self)))
+class CombinedEvaluation(_Shown, CombinedReport):
+    """The same for several gold sets."""
 
-    def save(self, folder: str | PathLike[str]) -> None:
-        """Write every format, as `kwtweet study --output` does."""
-        formats.write_report(self, Path(folder))
+    def to_frame(self) -> "DataFrame":
+        from pandas import concat
 
-    def __str__(self) -> str:
-        return terminal.document(self)
-
-    def _repr_html_(self) -> str:
-        return "".join(map(html.table, main_tables(self)))
+        return concat({name: _frame(its) for name, its in self.gold_sets.items()}, names=["set"])
 
 
 def extract(
@@ -94,34 +127,63 @@ def extract(
     return rankings
 
 
+def extract_sets(
+    posts: Data, by: str, method: Method = DEFAULT_METHOD, *, top: int = 10, **options: Any
+) -> list[dict[str, Any]]:
+    """The keywords of each `author`, `hashtag` or `week`. The options are those of `extract`."""
+    settings = Settings(sets=by or "none", top=top, language=options.get("language", ""))
+    records = _posts(posts, "posts")
+    rankings = extract([post.text for post in records], method, **options)
+    keywords = ([keyword for keyword, _ in ranking] for ranking in rankings)
+    found = zip(records, keywords, strict=True)
+    return keywords_of_sets(found, settings.sets, top, settings.language)
+
+
 def evaluate(
     gold: Data,
     methods: Method | Sequence[Method] | Mapping[str, Method] = (),
     *,
     predictions: Mapping[str, Any] | None = None,
+    texts: Data = None,
+    train: Data = None,
+    model: str | PathLike[str] | None = None,
+    scores: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
     workers: int = 1,
     **settings: Any,
-) -> Evaluation:
+) -> Any:
     """Score methods against gold, which has the fields `text` and `keywords`, and perhaps `id`.
 
     A method is a name, an `Extractor` or a function from a text to keywords; a dict names them.
     `predictions` maps a name to data like gold, to {id: keywords}, or to a list in gold's order.
-    The other arguments are those of `Settings`, such as `top`, `match`, `baseline` and `study`.
+    The other arguments are the command's options, such as `top`, `match`, `baseline` and `study`.
+    It returns an `Evaluation`, or for a dict of several gold sets a `CombinedEvaluation`.
     """
     if not isinstance(workers, int) or workers < 1:
         raise InputError(f"workers must be a whole number from 1, not {workers!r}.")
     refuse_unknown(settings, [each.name for each in Settings.all()])
-    gold_set = _gold(gold, "gold")
+    named = gold if isinstance(gold, Mapping) and gold else {"gold": gold}
+    sets = {str(name): _gold(data, str(name)) for name, data in named.items()}
+    if texts is not None:
+        posts = _posts(texts, "texts")
+        sets = {name: with_texts(its, posts) for name, its in sets.items()}
     if settings.get("study"):
         methods = methods or study_methods()
     names, own = _sorted_methods(methods, settings.get("max_words"))
-    given = {name: _predicted(data, name, gold_set) for name, data in (predictions or {}).items()}
-    report = run_here(
-        Experiment(gold_set, Settings(method_list(names), **settings), given, own), workers
-    )
+    given = {name: _predicted(data, name, sets) for name, data in (predictions or {}).items()}
+    files = [scores] if isinstance(scores, str | PathLike) else scores
+    planned = experiments(
+        sets, Settings(method_list(names), **settings), given, own,
+        train=None if train is None else _gold(train, "train"),
+        model=read_model(Path(model)) if model else None,
+        scores=[PostScores.read(Path(file).read_bytes(), str(file)) for file in files],
+    )  # fmt: skip
+    summaries = {name: run_here(experiment, workers) for name, experiment in planned.items()}
+    report = report_of(summaries)
     for warning in report.warnings:
         warnings.warn(warning, stacklevel=2)
-    return Evaluation(**dict(report))
+    evaluation = (Evaluation if isinstance(report, Report) else CombinedEvaluation)(**dict(report))
+    evaluation._details = _Details(summaries)
+    return evaluation
 
 
 def agreement(
@@ -134,6 +196,16 @@ def agreement(
     records = list(reading)
     refuse_any(reading.rejected)
     return measures.agreement(records, universe, language, seed)
+
+
+def _frame(report: Report) -> "DataFrame":
+    from pandas import DataFrame
+
+    rows = [
+        {"method": row.method, **{each: row.figure(each) for each in METRICS}, "posts": row.posts}
+        for row in report.results
+    ]
+    return DataFrame(rows).set_index("method")
 
 
 def _extractor(method: Any, max_words: int | None) -> Extractor:
@@ -198,7 +270,7 @@ def _file(data: Data, name: str, numbered: bool = False) -> Any:
     for index, row in enumerate(_rows(data)):
         if not isinstance(row, Mapping):
             raise InputError(f"{name}: item {index} is not a dict of fields such as `keywords`.")
-        fields = {str(field): value for field, value in row.items()}
+        fields = {str(column): value for column, value in row.items()}
         if numbered and not _has_id(tuple(fields)):
             fields["id"] = str(index)
         lines.append(json.dumps(fields, default=_plain))  # orjson would refuse half an emoji
@@ -224,7 +296,18 @@ def _gold(data: Data, name: str) -> GoldSet:
     return gold
 
 
-def _predicted(data: Any, name: str, gold: GoldSet) -> dict[str, list[str]]:
+def _posts(data: Data, name: str) -> list[PostRecord]:
+    if isinstance(data, Mapping):
+        data = [{"id": post, "text": text} for post, text in data.items()]
+    reading = read_posts(_file(data, name, numbered=name == "posts"))
+    posts = list(reading)
+    refuse_any(reading.rejected)
+    return posts
+
+
+def _predicted(data: Any, name: str, sets: Mapping[str, GoldSet]) -> dict[str, list[str]]:
+    everything = GoldSet([record for gold in sets.values() for record in gold.records])
+    gold = sets.get(name.rpartition("@")[2], everything)
     if _is_series_by_id(data, gold):
         data = data.to_dict()
     if not isinstance(data, str | PathLike | Mapping):

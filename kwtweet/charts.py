@@ -1,9 +1,10 @@
-"""Charts as SVG that reads well in light and dark, inside an `<img>` or a paper. No Django.
+"""Charts as SVG that reads well in light and dark, or as PDF for a paper. No Django.
 
 matplotlib loads with the first chart. Text stays text, so a browser shows it in any script.
 """
 
 import io
+import threading
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
@@ -27,8 +28,11 @@ _IN_THE_DARK = dict(
         strict=True,
     )
 )
+_DRAWING = threading.Lock()  # matplotlib's style is global
+_DATE_FIELDS = {"svg": "Date", "pdf": "CreationDate"}
 _MARKERS = "osD^vP"
 _STYLE: dict[Any, Any] = {
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
     "svg.fonttype": "none",
     "svg.hashsalt": "kwtweet",  # the same chart is the same bytes
     "text.parse_math": False,
@@ -53,15 +57,19 @@ _STYLE: dict[Any, Any] = {
 
 
 def chart(
-    draw: Callable[["Axes"], object], x_label: str = "", y_label: str = "", height: float = 3.2
+    draw: Callable[["Axes"], object],
+    x_label: str = "",
+    y_label: str = "",
+    height: float = 3.2,
+    kind: str = "svg",
 ) -> bytes:
     """Whatever `draw` puts on the axes. Pass users' text through `label`, and use `COLOURS`."""
     from matplotlib import rcsetup, style
     from matplotlib.figure import Figure
 
-    svg = io.StringIO()
+    file = io.BytesIO()
     colours = {"axes.prop_cycle": rcsetup.cycler(color=COLOURS)}
-    with style.context(["default", _STYLE | colours]), warnings.catch_warnings():
+    with _DRAWING, style.context(["default", _STYLE | colours]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         figure = Figure((WIDTH, height), layout="constrained")
         axes = figure.subplots()
@@ -72,8 +80,10 @@ def chart(
             columns = max(1, 40 // (max(map(len, names)) + 5))
             figure.set_figheight(height + 0.25 * ((len(names) - 1) // columns + 1))
             figure.legend(handles, names, loc="outside upper left", ncols=columns)
-        figure.savefig(svg, format="svg", transparent=True, metadata={"Date": None})
-    return svg.getvalue().replace("</style>", browser_rules() + "</style>", 1).encode()
+        figure.savefig(file, format=kind, transparent=True, metadata={_DATE_FIELDS[kind]: None})
+    if kind == "pdf":
+        return file.getvalue()
+    return file.getvalue().replace(b"</style>", f"{browser_rules()}</style>".encode(), 1)
 
 
 def bar_chart(
@@ -84,6 +94,7 @@ def bar_chart(
     *,
     horizontal: bool = False,
     intervals: Intervals | None = None,
+    kind: str = "svg",
 ) -> bytes:
     """A group of bars for each name. Horizontal bars suit long names, and read downwards."""
 
@@ -106,7 +117,7 @@ def bar_chart(
             axes.set_ylim(len(names) - 0.4, -0.6)
 
     height = 0.9 + len(names) * (0.12 + 0.16 * len(series)) if horizontal else 3.2
-    return chart(draw, x_label, y_label, height)
+    return chart(draw, x_label, y_label, height, kind)
 
 
 def line_chart(
@@ -116,6 +127,7 @@ def line_chart(
     y_label: str = "",
     *,
     intervals: Intervals | None = None,
+    kind: str = "svg",
 ) -> bytes:
     """A line for each series, over numbers or dates. Intervals are drawn as bands."""
 
@@ -132,7 +144,7 @@ def line_chart(
         if _count_ticks(axes.yaxis, series):
             axes.set_ylim(bottom=0)
 
-    return chart(draw, x_label, y_label)
+    return chart(draw, x_label, y_label, kind=kind)
 
 
 def label(text: object, length: int = 32) -> str:

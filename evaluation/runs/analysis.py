@@ -1,18 +1,20 @@
 """Results post by post: one method's worst posts, and two methods side by side."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from annotation.projects.models import Member
+from annotation.review.withholding import withheld_ids
 from evaluation.runs import predictions
 from evaluation.runs.models import Result
 from evaluation.runs.packing import unpack
 from evaluation.scoring.matches import match_key, spellings
 from evaluation.scoring.metrics import AP, SCORED
+from evaluation.scoring.misses import MISS_LABELS, Miss
 from evaluation.scoring.significance import paired_p
-from evaluation.withholding import withheld_ids
 from kwtweet.errors import InputError
 from kwtweet.text.occurrence import absent_keywords
 
@@ -26,7 +28,15 @@ class Predicted:
 @dataclass
 class Missed:
     keyword: str
-    absent: bool  # from the text
+    error: str  # a name in MISS_LABELS; empty if the run did not class it
+
+    @property
+    def absent(self) -> bool:
+        return self.error == "absent"
+
+    @property
+    def label(self) -> str:
+        return MISS_LABELS.get(self.error, "")
 
 
 @dataclass
@@ -51,21 +61,57 @@ class Listing:
     """The posts on which all these results were scored. Only those asked for are loaded.
 
     One result's worst come first; of two, those where the first is furthest ahead. Posts that
-    are withheld from the reader count in the tally, and are not listed.
+    are withheld from the reader count in the tally, and are not listed. `error` keeps the posts
+    where the first result has a miss of that class, and `q` those whose text or gold holds it.
     """
 
-    def __init__(self, reader: Member, *results: Result) -> None:
+    def __init__(self, reader: Member, *results: Result, error: str = "", q: str = "") -> None:
         if len({result.run.basis for result in results}) > 1:
             raise InputError("These two were scored on different posts or with other settings.")
         self.results = results
-        self.scores = np.array([unpack(result.scores)[0] for result in results])
+        self.run = results[0].run
+        self.tables = [unpack(result.scores) for result in results]
+        self.scores = np.array([tables[0] for tables in self.tables])
         scored = np.flatnonzero(self.scores[:, :, SCORED].all(axis=0))
         first, *others = self.scores[:, scored, AP]
         self.lead = (first - sum(others)).round(12)
         order = scored[np.argsort(-self.lead if others else self.lead, kind="stable")]
-        self.post_ids, hidden = results[0].run.post_ids or [], withheld_ids(reader)
+        self.post_ids, hidden = self.run.post_ids or [], withheld_ids(reader)
         self.order = [place for place in order.tolist() if self.post_ids[place] not in hidden]
         self.withheld = len(order) - len(self.order)
+        if error:
+            if results[0].is_first_version:
+                raise InputError("This run was made before misses were classed. Run it again.")
+            code = Miss[error.upper()]
+            self.order = [place for place in self.order if code in self._classes(0, place)]
+        if q:
+            self._search(q)
+
+    @cached_property
+    def gold(self) -> list[list[str]]:
+        by_id = dict(self.run.release.read("items"))
+        return [by_id[post] for post in self.post_ids]
+
+    @cached_property
+    def _bounds(self) -> list[int]:
+        return [0, *accumulate(map(len, self.gold))]
+
+    def _classes(self, side: int, place: int) -> list[int]:
+        """Of the post's gold keywords, as they were written."""
+        return self.tables[side][1][self._bounds[place] : self._bounds[place + 1]].tolist()
+
+    def _search(self, words: str) -> None:
+        texts = dict(self.run.project.posts.values_list("external_id", "text").iterator())
+        wanted = words.casefold()
+
+        def is_found(place: int) -> bool:
+            post = self.post_ids[place]
+            text = texts.get(post, "")
+            return post == words or (
+                bool(text) and wanted in "\n".join([text, *self.gold[place]]).casefold()
+            )
+
+        self.order = list(filter(is_found, self.order))
 
     def tally(self) -> dict[str, float | None]:
         """The first of two against the second, by each post's average precision."""
@@ -81,41 +127,40 @@ class Listing:
         return len(self.order)
 
     def __getitem__(self, page: slice) -> list[ScoredPost]:
-        run = self.results[0].run
         places = {self.post_ids[place]: place for place in self.order[page]}
-        gold = dict(run.release.read("items"))
-        posts = run.project.posts.filter(external_id__in=list(places))
+        posts = self.run.project.posts.filter(external_id__in=list(places))
         texts = dict(posts.values_list("external_id", "text"))
+        # The gold of a removed text may quote it.
+        removed = set(posts.exclude(text_removed_at=None).values_list("external_id", flat=True))
         given = [predictions.stored(result.run, list(places)) for result in self.results]
-        settings = run.settings
-        key = match_key(settings.match, settings.language)
+        settings = self.run.settings
+        key = match_key(settings.match, settings.language or self.run.release.language)
 
         def attempt(side: int, post: str) -> Attempt:
-            method, text = self.results[side].method, texts.get(post, "")
-            precision = float(self.scores[side, places[post], AP])
-            # An upload may simply lack a post.
-            keywords: Sequence[str] | None = (
-                given[side].get(post, {}).get(method, [] if text else None)
-            )
-            if keywords is None:
+            method, place = self.results[side].method, places[post]
+            precision = float(self.scores[side, place, AP])
+            if post in removed:
                 return Attempt(method, precision, None, [])
-            wanted = spellings(gold[post], key)
+            # An upload may lack a post, and a method may have failed on it.
+            keywords = given[side].get(post, {}).get(method, [])
+            wanted = spellings(self.gold[place], key)
             found = dict(list(spellings(keywords, key).items())[: settings.top])
-            missed = [keyword for form, keyword in wanted.items() if form not in found]
-            absent = absent_keywords(missed, text) if text else []
-            return Attempt(
-                method,
-                precision,
-                [Predicted(keyword, form in wanted) for form, keyword in found.items()],
-                [Missed(keyword, keyword in absent) for keyword in missed],
-            )
+            if self.results[side].is_first_version:
+                words = [keyword for form, keyword in wanted.items() if form not in found]
+                absent = absent_keywords(words, texts[post]) if texts.get(post) else []
+                missed = [Missed(keyword, "absent" * (keyword in absent)) for keyword in words]
+            else:
+                pairs = zip(self.gold[place], self._classes(side, place), strict=True)
+                missed = [Missed(word, Miss(code).name.lower()) for word, code in pairs if code > 0]
+            hits = [Predicted(keyword, form in wanted) for form, keyword in found.items()]
+            return Attempt(method, precision, hits, missed)
 
         return [
             ScoredPost(
                 post,
                 texts.get(post, ""),
-                list(spellings(gold[post], key).values()),
+                [] if post in removed else list(spellings(self.gold[place], key).values()),
                 [attempt(side, post) for side in range(len(self.results))],
             )
-            for post in places
+            for post, place in places.items()
         ]

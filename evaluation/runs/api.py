@@ -15,9 +15,16 @@ from annotation.projects.access import RESEARCHERS, ProjectAPIView
 from annotation.releases.gold import find_release
 from evaluation.extractors.registry import listed_methods
 from evaluation.runs.downloads import EVERYTHING, predictions_file, report_file
-from evaluation.runs.forms import RUN_OPTIONS, ComparisonForm
+from evaluation.runs.forms import (
+    RUN_OPTIONS,
+    CombinedForm,
+    ComparisonForm,
+    MetricsForm,
+    SearchForm,
+    inputs_of,
+)
 from evaluation.runs.leaderboard import leaderboards, results_of
-from evaluation.runs.lifecycle import delete_run, start_run
+from evaluation.runs.lifecycle import delete_run, start_runs
 from evaluation.runs.models import Result, Run
 from evaluation.runs.serializers import (
     BoardSerializer,
@@ -30,8 +37,13 @@ from evaluation.runs.serializers import (
     ScoredPostSerializer,
 )
 from evaluation.runs.views import runs_of
+from evaluation.scoring.misses import MISS_LABELS
+from evaluation.scoring.settings import METRICS
 from kwtweet.errors import Conflict
 from kwtweet.web.forms import cleaned
+
+FILE_NAME = OpenApiParameter("name", description="Such as report.tex or tables/results.csv")
+METRIC_NAMES = OpenApiParameter("metrics", many=True, enum=list(METRICS))
 
 
 class ResearchView(ProjectAPIView):
@@ -67,13 +79,14 @@ class RunList(RunView, generics.ListAPIView):
     @extend_schema(responses={202: RunSerializer})
     def post(self, request: Request, **kwargs: Any) -> Response:
         data = self.validated()
-        name = data["release"]
-        release = find_release(self.project, name) if name else self.project.releases.first()
-        if release is None:
+        project, names = self.project, [data["release"], *(data["releases"] or [])]
+        releases = [find_release(project, name) for name in dict.fromkeys(names) if name]
+        if not (releases := releases or list(project.releases.all()[:1])):
             raise Conflict("A run needs a release, and this project has none yet.")
-        upload = data["predictions"], data["name"]
-        run = start_run(release, RUN_OPTIONS.build(data), self.member.user, *upload)
-        return Response(RunSerializer(run).data, status=202)
+        inputs = inputs_of(data | {"train": data["train"] and find_release(project, data["train"])})
+        runs = start_runs(releases, RUN_OPTIONS.build(data), self.member.user, inputs)
+        started = RunSerializer(runs, many=True).data
+        return Response(started if data["releases"] else started[0], status=202)
 
 
 class RunDetail(RunView, generics.RetrieveDestroyAPIView):
@@ -88,14 +101,27 @@ class RunDetail(RunView, generics.RetrieveDestroyAPIView):
 class RunFile(RunView):
     """One file of a run's report, or a zip of them all."""
 
+    @extend_schema(parameters=[FILE_NAME, METRIC_NAMES], responses={(200, "*/*"): bytes})
+    def get(self, request: Request, **kwargs: Any) -> HttpResponse:
+        query = request.query_params
+        metrics = cleaned(MetricsForm(query))["metrics"]
+        return report_file([self.get_object()], query.get("name", EVERYTHING), metrics)
+
+
+class CombinedFile(RunView):
+    """Several runs as one report: by default its JSON, or else one of its files."""
+
     @extend_schema(
         parameters=[
-            OpenApiParameter("name", description="Such as report.tex or tables/results.csv")
+            OpenApiParameter("run", int, required=True, many=True),
+            FILE_NAME,
+            METRIC_NAMES,
         ],
         responses={(200, "*/*"): bytes},
     )
     def get(self, request: Request, **kwargs: Any) -> HttpResponse:
-        return report_file(self.get_object(), request.query_params.get("name", EVERYTHING))
+        data = cleaned(CombinedForm(self.project, query := request.query_params))
+        return report_file(data["run"], query.get("name", "report.json"), data["metrics"])
 
 
 class Leaderboards(ResearchView, generics.ListAPIView):
@@ -107,6 +133,12 @@ class Leaderboards(ResearchView, generics.ListAPIView):
         return leaderboards(get_object_or_404(self.project.releases, pk=self.kwargs["release"]))
 
 
+@extend_schema(
+    parameters=[
+        OpenApiParameter("error", enum=list(MISS_LABELS), description="Posts with such a miss"),
+        OpenApiParameter("q", description="Words of the text or of the gold"),
+    ]
+)
 class ResultPosts(ResearchView, generics.ListAPIView):
     """One method's hits and misses on each post, worst first."""
 
@@ -116,7 +148,7 @@ class ResultPosts(ResearchView, generics.ListAPIView):
         from evaluation.runs.analysis import Listing
 
         result = get_object_or_404(results_of(self.project), pk=self.kwargs["result"])
-        return Listing(self.member, result)
+        return Listing(self.member, result, **cleaned(SearchForm(self.request.query_params)))
 
 
 class ResultFile(ResearchView):

@@ -1,5 +1,6 @@
 """What `extract`, `evaluate` and `study` share."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,44 +10,46 @@ from typer import Argument, Option
 
 from annotation.corpus.command_options import GoldReading
 from annotation.corpus.commands import ReadingCommand
-from annotation.corpus.readers import ReadOptions, read_gold
+from annotation.corpus.readers import ReadOptions, read_gold, read_posts
 from annotation.corpus.readers.records import GoldSet
 from annotation.projects.commands import ProjectOption, open_project
-from annotation.releases.gold import find_release, project_gold, release_gold
+from annotation.projects.log import record
+from annotation.releases.gold import find_release, needed_gold, release_gold
+from annotation.releases.rule import GoldRule
 from evaluation.scoring.predictions import load_predictions
-from evaluation.scoring.settings import METHOD_HELP as METHOD_HELP
-from evaluation.scoring.settings import Settings, method_list
-from evaluation.scoring.study import study_methods
+from evaluation.scoring.settings import Settings, default_methods, method_list
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
 
 if TYPE_CHECKING:
     from evaluation.scoring.experiment import Experiment
-    from evaluation.scoring.report import Report
+    from evaluation.scoring.summary import Summary
 
-TopOption = Annotated[int, Option(metavar="K", help="Keywords for each post.")]
-MaxWordsOption = Annotated[
-    int | None, Option(metavar="N", help="Words in a keyword. Default: each method's own.")
-]
-LanguageOption = Annotated[str, Option(help="Such as pt. Default: the data's own, or else en.")]
-SpacyOption = Annotated[str, Option(metavar="NAME", help="Tag with this installed spaCy model.")]
+_EITHER = "Give either a gold file, or --project and perhaps --release."
 
 
 class ExtractorCommand(ReadingCommand):
+    unused_fields: tuple[str, ...] = ("followers", "created_at")
+
     def read_gold(self, path: Path, options: ReadOptions) -> GoldSet:
-        gold = read_gold(path, options.ignoring("followers", "created_at"))
+        gold = read_gold(path, options.ignoring(*self.unused_fields))
         self.note_rejected(gold.rejected)
         return gold
 
     def choose_gold(
-        self, path: Path | None, project: str, release: str, options: ReadOptions
+        self,
+        path: Path | None,
+        project: str,
+        release: str,
+        options: ReadOptions,
+        rule: GoldRule | None = None,
     ) -> GoldSet:
         if path and not (project or release):
             return self.read_gold(path, options)
         if path or not project:
-            raise InputError("Give either a gold file, or --project and perhaps --release.")
+            raise InputError(_EITHER)
         found = open_project(project)
-        return release_gold(find_release(found, release)) if release else project_gold(found)
+        return release_gold(find_release(found, release)) if release else needed_gold(found, rule)
 
 
 class ScoringCommand(ExtractorCommand):
@@ -56,63 +59,136 @@ class ScoringCommand(ExtractorCommand):
     def handle(
         self,
         gold: Annotated[
-            Path | None, Argument(help="A table of text and keywords, or a .key archive.")
+            list[str] | None,
+            Argument(
+                help="Tables of text and keywords, or releases' archives, each as [NAME=]PATH."
+            ),
         ] = None,
         project: ProjectOption = "",
-        release: Annotated[str, Option(help="Of the project. Default: its gold now.")] = "",
+        release: Annotated[
+            list[str] | None, Option(help="Of the project; may be repeated. Default: its gold now.")
+        ] = None,
+        texts: Annotated[
+            list[Path] | None, Option(metavar="FILE", help="Posts, for gold that has only ids.")
+        ] = None,
         predictions: Annotated[
-            list[str] | None, Option(metavar="[NAME=]PATH", help="Keywords made elsewhere.")
+            list[str] | None, Option(metavar="[NAME[@SET]=]PATH", help="Keywords made elsewhere.")
+        ] = None,
+        scores: Annotated[
+            list[Path] | None, Option(metavar="FILE", help="A run's scores.json, to compare with.")
+        ] = None,
+        train: Annotated[
+            Path | None, Option(metavar="GOLD", help="Learn from this, with no cross-validation.")
+        ] = None,
+        model: Annotated[
+            Path | None, Option(metavar="FILE", help="A model that `kwtweet train` saved.")
         ] = None,
         output: Annotated[
             Path | None, Option(metavar="DIR", help="Write the report there, in every format.")
         ] = None,
         as_json: JsonOption = False,
         details: Annotated[
-            bool, Option("--details", help="Also print by fold, keyword length and author.")
+            bool, Option("--details", help="Also print errors, partial matches and breakdowns.")
         ] = False,
         workers: Annotated[int | None, Option(min=1, help="Default: one for each core.")] = None,
         *,
         settings: Annotated[Settings, Settings.all(but=["study"])],
+        rule: GoldRule,
         options: GoldReading,
     ) -> None:
-        names = method_list(settings.methods)
-        if not names and (self.is_study or not predictions):
-            names = study_methods() if self.is_study else ["yake"]
-        settings = replace(settings, methods=names, study=self.is_study)
-        gold_set = self.choose_gold(gold, project, release, options)
-        given = _read_all(predictions or [], replace(options, columns={}, no_header=False))
+        from evaluation.extractors.applying import read_model
+        from evaluation.scoring import gold_sets
+        from evaluation.scoring.formats import terminal
+        from evaluation.scoring.post_scores import PostScores
 
-        from evaluation.scoring.experiment import Experiment
-        from evaluation.scoring.formats import terminal, write_report
-
-        experiment = Experiment(gold_set, settings, given)
+        methods = method_list(settings.methods) or default_methods(
+            self.is_study, bool(predictions), bool(train or model)
+        )
+        settings = replace(settings, methods=methods, study=self.is_study)
+        if settings.sets == "week":
+            self.unused_fields = ("followers",)
+        sets = self._gold_sets(gold or [], project, release or [], texts or [], options, rule)
+        plain = replace(options, columns={}, no_header=False)
+        experiments = gold_sets.experiments(
+            sets,
+            settings,
+            {
+                name: load_predictions(path, plain)
+                for name, path in _named(predictions or []).items()
+            },
+            train=self.read_gold(train, options) if train else None,
+            model=read_model(model) if model else None,
+            scores=[PostScores.read(path.read_bytes(), str(path)) for path in scores or []],
+        )
         if output:
             output.mkdir(parents=True, exist_ok=True)  # fail before the work, not after it
-        report = _run(experiment, workers)
+        summaries = {name: _run(experiment, workers) for name, experiment in experiments.items()}
+        report = gold_sets.report_of(summaries)
         for warning in report.warnings:
             self.note(warning)
         if output:
-            write_report(report, output)
+            gold_sets.write_results(output, report, summaries)
+            if project:
+                count = sum(len(summary.ids) for summary in summaries.values())
+                record(open_project(project), "evaluate", file=output.name, count=count)
             self.note(f"The report is in {output}: start with report.html.")
         if as_json:
             self.say_json(report.model_dump(mode="json"))
         else:
             self.say(terminal.document(report, details))
 
+    def _gold_sets(
+        self,
+        files: list[str],
+        project: str,
+        releases: list[str],
+        texts: list[Path],
+        options: ReadOptions,
+        rule: GoldRule,
+    ) -> dict[str, GoldSet]:
+        from evaluation.scoring.selection import with_texts
 
-def _read_all(specs: Sequence[str], options: ReadOptions) -> dict[str, dict[str, list[str]]]:
-    given = {}
+        if bool(files) == bool(project) or (releases and not project):
+            raise InputError(_EITHER)
+        if rule != GoldRule() and (files or releases):
+            raise InputError(
+                "A file's or a release's gold is fixed. The options of the gold rule, such as "
+                "--min-votes, apply to --project alone."
+            )
+        of_gold = _without(options, "text") if texts else options
+        sets = {name: self.read_gold(path, of_gold) for name, path in _named(files).items()}
+        for release in releases or [""] * bool(project):
+            sets[release or project] = self.choose_gold(None, project, release, options, rule)
+        if not texts:
+            return sets
+        posts = []
+        for path in texts:
+            reading = read_posts(path, _without(options, "keywords").ignoring(*self.unused_fields))
+            posts += list(reading)
+            self.note_rejected(reading.rejected)
+        return {name: with_texts(gold, posts) for name, gold in sets.items()}
+
+
+def _without(options: ReadOptions, field: str) -> ReadOptions:
+    return replace(options, columns={f: name for f, name in options.columns.items() if f != field})
+
+
+def _named(specs: Sequence[str]) -> dict[str, Path]:
+    """From NAME=PATH, or by the file's name. Where those clash, by the folder's."""
+    stems = Counter(Path(spec).resolve().stem for spec in specs)
+    named: dict[str, Path] = {}
     for spec in specs:
         name, equals, path = spec.partition("=")
         if not equals or Path(spec).exists():
-            name, path = Path(spec).resolve().stem, spec
-        if name in given or not name:
-            raise InputError(f"Give {path} a name of its own: --predictions NAME={path}")
-        given[name] = load_predictions(path, options)
-    return given
+            whole, path = Path(spec).resolve(), spec
+            name = whole.stem if stems[whole.stem] == 1 else whole.parent.name
+        if name in named or not name:
+            raise InputError(f"Give {path} a name of its own: NAME={path}")
+        named[name] = Path(path)
+    return named
 
 
-def _run(experiment: "Experiment", workers: int | None) -> "Report":
+def _run(experiment: "Experiment", workers: int | None) -> "Summary":
     from rich.console import Console
     from rich.progress import Progress
 

@@ -3,48 +3,87 @@
 import io
 import mimetypes
 import zipfile
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from django.http import HttpResponse
 
 from annotation.projects.models import Member
+from annotation.review.withholding import check_something_left, withheld_ids
 from evaluation.runs import predictions
+from evaluation.runs.leaderboard import post_scores
 from evaluation.runs.models import Result, Run
-from evaluation.withholding import withheld_ids
-from kwtweet.errors import Conflict, NotFound, unknown
-from kwtweet.tables import TableFormat, table_bytes
+from evaluation.scoring.predictions import predictions_bytes
+from kwtweet.errors import Conflict, InputError, NotFound, unknown
+from kwtweet.tables import TableFormat
 from kwtweet.web.images import svg_response
 from kwtweet.web.pages import download
+
+if TYPE_CHECKING:
+    from evaluation.scoring.report import CombinedReport, Report
 
 EVERYTHING = "report.zip"
 
 
-def report_file(run: Run, name: str) -> HttpResponse:
-    """One of the files that `kwtweet study --output` writes, or a zip of them all."""
-    from evaluation.scoring.formats import report_files
+def report_of(runs: Sequence[Run], metrics: Sequence[str] = ()) -> "Report | CombinedReport":
+    """Several runs are combined, under the names of their releases."""
+    from evaluation.scoring.report import CombinedReport
 
-    if run.report is None:
-        raise Conflict("This run has no report yet.")
-    charts = {file.name: bytes(file.content) for file in run.job.files.all()}
-    files = report_files(run.report, charts)
-    filename = f"run-{run.pk}-{name.rpartition('/')[2]}"
+    uses, reports = Counter(run.release_id for run in runs), {}
+    for run in runs:
+        if run.report is None:
+            raise Conflict(f"{run} has no report yet.")
+        name = str(run.release) + f" ({str(run).lower()})" * (uses[run.release_id] > 1)
+        reports[name] = run.report.showing(metrics)
+    if (
+        len(
+            {
+                (its.settings.top, its.settings.match, its.settings.average, its.is_first_version)
+                for its in reports.values()
+            }
+        )
+        > 1
+    ):
+        raise InputError(
+            "These runs differ in their cut-off, match, average or version of scoring."
+        )
+    return CombinedReport(gold_sets=reports) if len(runs) > 1 else reports[name]
+
+
+def report_file(runs: Sequence[Run], name: str, metrics: Sequence[str] = ()) -> HttpResponse:
+    """One of the files that `kwtweet study --output` writes, or a zip of them all."""
+    from evaluation.scoring.formats import report_files, score_files
+
+    files = report_files(report_of(runs, metrics))
+    for run in runs:
+        if run.folds is not None:
+            place = f"run-{run.pk}/" * (len(runs) > 1)
+            scores = cache(partial(post_scores, run, run.results.order_by("pk")))
+            files |= {place + path: make for path, make in score_files(scores).items()}
+    filename = f"run-{'-'.join(str(run.pk) for run in runs)}-{name.rpartition('/')[2]}"
     if name == EVERYTHING:
-        return download(_zipped(files), filename, "application/zip")
+        return download(
+            _zipped({path: make() for path, make in files.items()}), filename, "application/zip"
+        )
     if name not in files:
         raise NotFound(unknown("file", name, [EVERYTHING, *files]))
     if name.endswith(".svg"):
-        return svg_response(files[name], filename)
-    return download(files[name], filename, mimetypes.guess_type(name)[0] or "text/plain")
+        return svg_response(files[name](), filename)
+    return download(files[name](), filename, mimetypes.guess_type(name)[0] or "text/plain")
 
 
 def predictions_file(result: Result, reader: Member) -> HttpResponse:
     hidden = withheld_ids(reader)
-    rows = (
-        (post, keywords[result.method])
+    given = {
+        post: keywords[result.method]
         for post, keywords in predictions.stored(result.run).items()
         if result.method in keywords and post not in hidden
-    )
-    content = table_bytes(["id", "keywords"], rows, TableFormat.JSONL, versioned=True)
-    return download(content, f"predictions-{result.pk}.jsonl", TableFormat.JSONL.content_type)
+    }
+    check_something_left(len(given), len(hidden))
+    name = f"predictions-{result.pk}.jsonl"
+    return download(predictions_bytes(given), name, TableFormat.JSONL.content_type)
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

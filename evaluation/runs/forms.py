@@ -1,3 +1,4 @@
+from dataclasses import fields
 from typing import Any
 
 from django import forms
@@ -6,8 +7,10 @@ from annotation.projects.models import Project
 from annotation.releases.models import Release
 from evaluation.extractors.registry import DEFAULT_METHOD, listed_methods
 from evaluation.runs.leaderboard import results_of
+from evaluation.runs.lifecycle import Inputs
 from evaluation.runs.models import MAX_METHOD_NAME
-from evaluation.scoring.settings import Settings
+from evaluation.scoring.misses import MISS_LABELS
+from evaluation.scoring.settings import METRICS, Settings
 from kwtweet.web.forms import fields_of, options_form
 
 FIRST_CHOICE = [DEFAULT_METHOD, "yake", "hashtags", "users"]
@@ -35,10 +38,33 @@ class UploadForm(forms.Form):
         max_length=MAX_METHOD_NAME,
         help_text="By default, the file's name.",
     )
+    scores = forms.FileField(
+        label="Published scores",
+        required=False,
+        help_text="A scores.json for the same gold. Its methods are compared with yours.",
+    )
+    model = forms.FileField(
+        label="Saved model",
+        required=False,
+        help_text="For learned. If you know its training release, choose that too.",
+    )
 
 
-class RunForm(ReleaseForm, options_form(RUN_OPTIONS, base=UploadForm)):  # type: ignore[misc]
+def inputs_of(data: dict[str, Any]) -> Inputs:
+    return Inputs(**{field.name: data[field.name] for field in fields(Inputs)})
+
+
+class RunForm(options_form(RUN_OPTIONS, base=UploadForm)):  # type: ignore[misc]
     study = None
+    release = forms.ModelMultipleChoiceField(
+        Release.objects.none(),
+        label="Releases",
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"required": "Choose a release."},
+    )
+    train = forms.ModelChoiceField(
+        Release.objects.none(), label="Train on", required=False, empty_label="Other folds"
+    )
     methods = forms.MultipleChoiceField(
         choices=lambda: [(method.name, method.name) for method in listed_methods()],
         initial=FIRST_CHOICE,
@@ -50,6 +76,11 @@ class RunForm(ReleaseForm, options_form(RUN_OPTIONS, base=UploadForm)):  # type:
         required=False,
         help_text="Separated by commas, such as textrank:window=3",
     )
+
+    def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name in ("release", "train"):
+            self.fields[name].queryset = project.releases.all()
 
     def described_methods(self) -> list[tuple[Any, str]]:
         summaries = (method.summary for method in listed_methods())
@@ -68,3 +99,22 @@ class ComparisonForm(forms.Form):
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
         self.fields = {side: forms.ModelChoiceField(results_of(project)) for side in ("a", "b")}
+
+
+class MetricsForm(forms.Form):
+    metrics = forms.MultipleChoiceField(
+        choices=METRICS, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+
+class CombinedForm(MetricsForm):
+    def __init__(self, project: Project, *args: Any) -> None:
+        super().__init__(*args)
+        runs = project.runs.select_related("job", "release").order_by("pk")
+        problem = {"required": "Choose the runs to put in one table."}
+        self.fields["run"] = forms.ModelMultipleChoiceField(runs, error_messages=problem)
+
+
+class SearchForm(forms.Form):
+    error = forms.ChoiceField(choices={"": "Any", **MISS_LABELS}, required=False)
+    q = forms.CharField(required=False, max_length=200)

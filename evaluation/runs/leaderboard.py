@@ -1,12 +1,18 @@
 """A release's methods, ranked across its runs."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from django.db.models import QuerySet
 
 from annotation.projects.models import Project
 from annotation.releases.models import Release
 from evaluation.runs.models import Result, Run
+from evaluation.scoring.settings import Settings
+
+if TYPE_CHECKING:
+    from evaluation.scoring.post_scores import PostScores
 
 
 @dataclass
@@ -15,6 +21,10 @@ class Board:
 
     run: Run  # the latest of those
     results: list[Result]
+
+    @property
+    def is_first_version(self) -> bool:
+        return self.results[0].is_first_version
 
 
 def results_of(project: Project) -> QuerySet[Result]:
@@ -37,3 +47,34 @@ def leaderboards(release: Release) -> list[Board]:
         )
         for results in latest.values()
     ]
+
+
+def baseline_scores(release: Release, settings: Settings, newcomer: str) -> "PostScores | None":
+    """Those of the leaderboard's baseline, for a run that has no other method to test against.
+
+    That is the method that the settings name, or the board's latest run; else yake or the leader.
+    """
+    if settings.baseline.strip().lower() == newcomer.lower():
+        return None
+    for board in leaderboards(release):
+        theirs = board.run.settings
+        others = {each.method.lower(): each for each in board.results if each.method != newcomer}
+        is_alike = all(
+            getattr(theirs, name) == getattr(settings, name)
+            for name in ("top", "match", "ignore_split")
+        )
+        names = [settings.baseline] if settings.baseline else [theirs.baseline, "yake", *others]
+        for result in filter(None, (others.get(name.strip().lower()) for name in names)):
+            if is_alike and not result.is_first_version:
+                scores = post_scores(result.run, [result])
+                return scores.model_copy(update={"label": f"run {result.run_id}"})
+    return None
+
+
+def post_scores(run: Run, results: Iterable[Result]) -> "PostScores":
+    from evaluation.runs.packing import unpack
+    from evaluation.scoring.post_scores import PostScores
+
+    assert run.report
+    tables = {result.method: unpack(result.scores)[0] for result in results}
+    return PostScores.of(run.report, run.post_ids or [], run.folds or [], tables)

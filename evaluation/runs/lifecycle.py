@@ -1,6 +1,8 @@
 """Queue and delete runs."""
 
-from dataclasses import asdict, replace
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import PurePath
 
 from django.conf import settings as site
@@ -9,11 +11,13 @@ from django.db import transaction
 
 from annotation.accounts.models import User
 from annotation.corpus.files import MAX_UPLOAD, keep_file
+from annotation.corpus.readers.limits import MB
 from annotation.corpus.readers.sources import check_size
 from annotation.projects.models import Member
 from annotation.releases.models import Release
 from evaluation.extractors.registry import create, listed_methods
 from evaluation.runs import jobs
+from evaluation.runs.leaderboard import baseline_scores
 from evaluation.runs.models import MAX_METHOD_NAME, Run
 from evaluation.scoring.settings import Settings, choose_baseline, method_list
 from evaluation.scoring.study import study_methods
@@ -21,38 +25,73 @@ from kwtweet.errors import Forbidden, InputError
 from kwtweet.jobs.control import start
 
 MOST_METHODS = 50
+LARGEST_INPUT = 100 * MB  # of a model or a file of scores
 
 
-def start_run(
-    release: Release,
-    settings: Settings,
-    user: User | None = None,
-    predictions: UploadedFile | None = None,
-    name: str = "",
-) -> Run:
-    """`name` is that of the method whose `predictions` are uploaded; by default the file's."""
-    methods = method_list(settings.methods) or (study_methods() if settings.study else [])
-    uploaded = _upload_name(predictions, name) if predictions else ""
-    _check(methods, uploaded, settings)
-    language = settings.language or release.language
-    settings = replace(
-        settings,
-        methods=methods,
-        language=language,
-        spacy_model=site.SPACY_MODELS.get(language, ""),
-    )
+@dataclass(frozen=True)
+class Inputs:
+    """What a run takes besides its release and settings."""
+
+    predictions: UploadedFile | None = None
+    name: str = ""  # of the method that made them; by default the file's
+    scores: UploadedFile | None = None
+    train: Release | None = None
+    model: UploadedFile | None = None
+
+
+def start_runs(
+    releases: Sequence[Release], settings: Settings, user: User | None, inputs: Inputs
+) -> list[Run]:
+    """One for each release. If any is refused, none is started."""
+    planned = [_plan(release, settings, inputs) for release in releases]
+    return [start_planned(user) for start_planned in planned]
+
+
+def start_run(release: Release, settings: Settings, user: User | None = None) -> Run:
+    return start_runs([release], settings, user, Inputs())[0]
+
+
+def _plan(release: Release, settings: Settings, inputs: Inputs) -> Callable[[User | None], Run]:
     project = release.project
-    upload = keep_file(project, str(predictions.name), predictions).pk if predictions else None
-    with transaction.atomic():
-        job = start(
-            jobs.PLAN(upload=upload),
-            project=project,
-            title=f"{'Study of' if settings.study else 'Run on'} {release}",
-            user=user,
-        )
-        return project.runs.create(
-            release=release, job=job, options=asdict(settings), uploaded=uploaded
-        )
+    methods = method_list(settings.methods) or (study_methods() if settings.study else [])
+    uploaded = _upload_name(inputs.predictions, inputs.name) if inputs.predictions else ""
+    language = settings.language or (release.language if project.language else "")
+    spacy_model = site.SPACY_MODELS.get(language or release.language, "")
+    settings = replace(settings, methods=methods, language=language, spacy_model=spacy_model)
+    published = None
+    if inputs.scores:
+        from evaluation.scoring.post_scores import PostScores
+
+        published = PostScores.read(_content(inputs.scores), str(inputs.scores.name))
+        published.check(release.gold_id, settings)
+    elif uploaded and not methods and (published := baseline_scores(release, settings, uploaded)):
+        settings = replace(settings, baseline=next(iter(published.names)))
+    _check(methods, uploaded, settings, list(published.names) if published else [])
+    if inputs.train == release:
+        raise InputError(f"{release} cannot be both scored and trained on.")
+    files = {
+        "scores": published.model_dump_json().encode() if published else None,
+        "model": _content(inputs.model) if inputs.model else None,
+    }
+
+    def start_planned(user: User | None) -> Run:
+        kept = {
+            n: keep_file(project, n, io.BytesIO(c)).pk for n, c in files.items() if c is not None
+        }
+        upload = None
+        if file := inputs.predictions:
+            upload = keep_file(project, str(file.name), file.open()).pk
+        title = f"{'Study of' if settings.study else 'Run on'} {release}"
+        with transaction.atomic():
+            return project.runs.create(
+                release=release,
+                job=start(jobs.PLAN(upload=upload), project=project, title=title, user=user),
+                options=asdict(settings),
+                uploaded=uploaded,
+                inputs=kept | ({"train": inputs.train.pk} if inputs.train else {}),
+            )
+
+    return start_planned
 
 
 @transaction.atomic
@@ -64,6 +103,11 @@ def delete_run(run: Run, member: Member) -> None:
     run.job.delete()
 
 
+def _content(file: UploadedFile) -> bytes:
+    check_size(file.size or 0, LARGEST_INPUT, str(file.name))
+    return file.open().read()
+
+
 def _upload_name(predictions: UploadedFile, name: str) -> str:
     check_size(predictions.size or 0, MAX_UPLOAD, "The file")
     name = " ".join((name or PurePath(str(predictions.name)).stem).split())
@@ -73,9 +117,9 @@ def _upload_name(predictions: UploadedFile, name: str) -> str:
     return name or "uploaded"
 
 
-def _check(methods: list[str], uploaded: str, settings: Settings) -> None:
+def _check(methods: list[str], uploaded: str, settings: Settings, published: list[str]) -> None:
     names = [*methods, *filter(None, [uploaded])]
-    choose_baseline(names, settings.baseline)
+    choose_baseline(names, settings.baseline, published)
     if len(names) > MOST_METHODS or max(map(len, names)) > MAX_METHOD_NAME:
         raise InputError(
             f"A run takes {MOST_METHODS} methods at most, of {MAX_METHOD_NAME} characters each."

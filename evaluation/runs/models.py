@@ -18,7 +18,7 @@ MAX_METHOD_NAME = 200
 
 
 class Run(models.Model):
-    """Some methods scored against a release. Its charts are files of its job."""
+    """Some methods scored against a release."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     release = models.ForeignKey(Release, models.CASCADE, related_name="runs")
@@ -28,12 +28,17 @@ class Run(models.Model):
         max_length=MAX_METHOD_NAME, blank=True, help_text="The name of uploaded predictions."
     )
 
+    inputs = models.JSONField(
+        default=dict, help_text="Keys of the release to `train` on, and a `model` or `scores` file."
+    )
+
     report_json = models.TextField(blank=True, help_text="As text: jsonb would reorder its tables.")
     post_ids = models.JSONField(null=True, help_text="The posts that were scored, in order.")
+    folds = models.JSONField(null=True, help_text="Of those posts.")
     basis = models.CharField(max_length=16, blank=True, help_text="Equal if figures compare.")
     cpu_seconds = models.FloatField(null=True)
 
-    BULKY = ("report_json", "post_ids")
+    BULKY = ("report_json", "post_ids", "folds")
 
     class Meta:
         ordering = ["-pk"]
@@ -71,7 +76,7 @@ class Result(models.Model):
     run = models.ForeignKey(Run, models.CASCADE, related_name="results")
     method = models.CharField(max_length=MAX_METHOD_NAME)
     figures = models.JSONField(help_text="Its metrics, their intervals and its number of posts.")
-    scores = models.BinaryField(help_text="Its table of per-post scores, as `packing` packs it.")
+    scores = models.BinaryField(help_text="Per-post scores and classes of misses, packed.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "method"], name="method_once_a_run")]
@@ -81,6 +86,11 @@ class Result(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("runs:result", args=[self.run.project.slug, self.pk])
+
+    @property
+    def is_first_version(self) -> bool:
+        """It has only the metrics at k, over the posts on which the method did not fail."""
+        return "f1_at" not in self.figures
 
 
 class Prediction(models.Model):

@@ -2,15 +2,17 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evaluation.scoring.metrics import Floats
 
 FORMAT = 1
 
 
-def pack(tables: Sequence[Floats]) -> bytes:
+def pack(tables: Sequence[NDArray[Any]]) -> bytes:
     file = io.BytesIO()
     np.savez_compressed(file, *tables, format=np.array(FORMAT))
     return file.getvalue()

@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from annotation.corpus.bulk import batches
 from annotation.projects.locking import locked
 from evaluation.runs.models import Prediction, Run
+from kwtweet.batching import batches
 
 # By post id, then by method.
 Keywords = Mapping[str, Mapping[str, Sequence[str]]]

@@ -18,9 +18,13 @@ class MethodSerializer(serializers.Serializer):
 class NewRunSerializer(FormSerializer):
     form = options_form(RUN_OPTIONS, base=UploadForm)
     release = serializers.CharField(required=False, help_text="Its name. Default: the newest.")
+    releases = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Several names: a run for each."
+    )
+    train = serializers.CharField(required=False, help_text="The name of a release to learn from.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        return super().validate(attrs) | {"release": attrs.get("release")}
+        return super().validate(attrs) | {name: attrs.get(name) for name in self._declared_fields}
 
 
 class ResultSerializer(serializers.ModelSerializer):
@@ -28,12 +32,28 @@ class ResultSerializer(serializers.ModelSerializer):
     recall = serializers.FloatField(source="figures.recall", allow_null=True)
     f1 = serializers.FloatField(source="figures.f1", allow_null=True)
     map = serializers.FloatField(source="figures.map", allow_null=True)
+    f1_at = serializers.JSONField(source="figures.f1_at", default=dict)
+    failed = serializers.IntegerField(source="figures.failed", default=None, allow_null=True)
+    errors_by_class = serializers.JSONField(source="figures.errors", default=dict)
     intervals = serializers.JSONField(source="figures.intervals")
     posts = serializers.IntegerField(source="figures.posts")
 
     class Meta:
         model = Result
-        fields = ["id", "run", "method", "precision", "recall", "f1", "map", "intervals", "posts"]
+        fields = [
+            "id",
+            "run",
+            "method",
+            "precision",
+            "recall",
+            "f1",
+            "map",
+            "f1_at",
+            "intervals",
+            "posts",
+            "failed",
+            "errors_by_class",
+        ]
 
 
 class RunSerializer(serializers.ModelSerializer):
@@ -70,6 +90,7 @@ class PredictedSerializer(serializers.Serializer):
 class MissedSerializer(serializers.Serializer):
     keyword = serializers.CharField()
     absent = serializers.BooleanField(help_text="It does not occur in the text.")
+    error = serializers.CharField(allow_blank=True, help_text="Its class, such as wrong_boundary.")
 
 
 class AttemptSerializer(serializers.Serializer):
@@ -91,7 +112,7 @@ class ComparisonSerializer(serializers.Serializer):
     ties = serializers.IntegerField()
     losses = serializers.IntegerField()
     map_difference = serializers.FloatField(allow_null=True)
-    p = serializers.FloatField(allow_null=True, help_text="One-sided and uncorrected.")
+    p = serializers.FloatField(allow_null=True, help_text="Two-sided and uncorrected.")
     count = serializers.IntegerField()
     next = serializers.CharField(allow_null=True)
     previous = serializers.CharField(allow_null=True)

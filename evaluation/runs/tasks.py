@@ -15,17 +15,22 @@ from annotation.releases.gold import release_gold
 from evaluation.runs import jobs, predictions
 from evaluation.runs.models import Prediction, Result, Run
 from evaluation.runs.packing import pack, unpack
-from evaluation.scoring.experiment import Experiment, Outcome, Task
-from evaluation.scoring.formats.charts import draw_charts
-from evaluation.scoring.matches import Match
+from evaluation.scoring.experiment import Experiment, Outcome, Task, records_hash
+from evaluation.scoring.post_scores import PostScores
 from evaluation.scoring.predictions import load_predictions
-from evaluation.scoring.settings import METRICS
+from evaluation.scoring.settings import METRICS_AT_K
 from evaluation.scoring.summary import Summary
 from kwtweet.errors import Conflict
 from kwtweet.jobs.control import Split
 from kwtweet.jobs.latest import attach
 from kwtweet.jobs.models import Job
 from kwtweet.signature import data_hash
+
+# Results share a leaderboard if their signatures agree on these.
+_COMPARABLE = (
+    "texts", "top", "match", "average", "max_words", "folds_by", "language", "normaliser",
+    "training", "model",
+)  # fmt: skip
 
 
 def plan(job: Job, upload: int | None) -> Split:
@@ -35,7 +40,7 @@ def plan(job: Job, upload: int | None) -> Split:
         by_post = {post: {run.uploaded: keywords} for post, keywords in given.items()}
         predictions.store(run, Prediction.UPLOADED, by_post)
     experiment = _experiment(run)
-    data = experiment.data_hash
+    data = _inputs_hash(experiment)
     parts = [
         jobs.SCORE(data=data, number=number, task=asdict(task))
         for number, task in enumerate(experiment.tasks())
@@ -53,56 +58,63 @@ def score(job: Job, data: str, number: int, task: dict[str, Any]) -> dict[str, A
     for outcome in outcomes:
         for post, found in zip(outcome.posts, outcome.keywords, strict=False):
             if found is not None and outcome.method != run.uploaded:
-                keywords[experiment.records[post].post.id][outcome.method] = found
+                keywords[experiment.posts[post].post.id][outcome.method] = found
     predictions.store(run, number, keywords)
 
-    tables = [table for each in outcomes for table in (each.lengths, *each.scores.values())]
+    tables = [table for each in outcomes for table in (each.misses, *each.scores.values())]
     attach(job, {"scores.npz": pack(tables)})
     described = [
         [each.method, each.posts, list(each.scores), list(each.errors.items())] for each in outcomes
     ]
-    return {"outcomes": described, "seconds": time.process_time() - started}
+    return {"scored": described, "seconds": time.process_time() - started}
 
 
 def finish(job: Job, data: str) -> dict[str, int]:
     started, run = time.process_time(), job.run
     _kept_experiment.cache_clear()
     experiment = _experiment(run, data)
-    parts = list(job.parts.order_by("pk"))
-    summary = Summary(experiment, (outcome for part in parts for outcome in _outcomes(part)))
-    report = summary.report()
-    charts = draw_charts(report)
+    parts, given = list(job.parts.order_by("pk")), predictions.stored(run)
+    summary = Summary(
+        experiment, (outcome for part in parts for outcome in _outcomes(part, experiment, given))
+    )
+    report = summary.report
     results = [
         Result(
             run=run,
             method=row.method,
-            figures=row.model_dump(include={*METRICS, "intervals", "posts"}),
-            scores=pack([summary.scores(row.method)]),
+            figures=row.model_dump(include={*METRICS_AT_K, "f1_at", "intervals", "posts"})
+            | {"failed": len(row.failed), "errors": report.errors[row.method]},
+            scores=pack([summary.scores(row.method), summary.misses[row.method]]),
         )
         for row in report.results
+        if row.method in experiment.methods
     ]
-    shared = ("top", "match", "average", "max_words", "folds_by")
-    run.basis = data_hash([data, *(run.options[name] for name in shared)])
+    stated = report.signature["settings"]
+    run.basis = data_hash(stated.get(name) for name in _COMPARABLE)
     run.report_json = report.model_dump_json()
-    run.post_ids = [record.post.id for record in experiment.records]
+    run.post_ids, run.folds = summary.ids, experiment.folds
     run.cpu_seconds = (
         sum(part.result["seconds"] for part in parts if part.result) + time.process_time() - started
     )
     with transaction.atomic():
-        attach(job, charts)  # raises if the run was cancelled meanwhile
+        job.report(1, 1)  # raises if the run was cancelled meanwhile
         run.save()
         run.results.all().delete()
         Result.objects.bulk_create(results)
     return {"run": run.pk}
 
 
-def _outcomes(part: Job) -> Iterator[Outcome]:
+def _outcomes(part: Job, experiment: Experiment, given: predictions.Keywords) -> Iterator[Outcome]:
     assert part.result
+    if "scored" not in part.result:  # it ended before an upgrade, and lacks some of the scores
+        yield from experiment.run(Task(**part.arguments["task"]))
+        return
     tables = iter(unpack(part.files.get().content))
-    for method, posts, matches, errors in part.result["outcomes"]:
-        lengths = next(tables)
-        scores = {Match(match): next(tables) for match in matches}
-        yield Outcome(method, posts, scores, dict(errors), lengths)
+    for method, posts, names, errors in part.result["scored"]:
+        misses = next(tables)
+        keywords = [given.get(experiment.posts[post].post.id, {}).get(method) for post in posts]
+        scores = {name: next(tables) for name in names}
+        yield Outcome(method, posts, scores, dict(errors), misses, keywords)
 
 
 @lru_cache(maxsize=1)
@@ -116,7 +128,23 @@ def _kept_experiment(run: Run, data: str, queued_at: datetime) -> Experiment:
 
 def _experiment(run: Run, data: str = "") -> Experiment:
     """`data` is the hash that the run was planned with."""
-    experiment = Experiment(release_gold(run.release), run.settings, predictions.uploaded(run))
-    if data and experiment.data_hash != data:
+    files = {
+        name: source_of(find_file(run.project, run.inputs[name])).open().read()
+        for name in run.inputs.keys() & {"model", "scores"}
+    }
+    train = run.inputs.get("train")
+    experiment = Experiment(
+        release_gold(run.release),
+        run.settings,
+        predictions.uploaded(run),
+        train=release_gold(run.project.releases.get(pk=train)) if train else None,
+        model=files.get("model"),
+        published=PostScores.read(files["scores"], "The file") if "scores" in files else None,
+    )
+    if data and _inputs_hash(experiment) != data:
         raise Conflict("Some posts' texts were added or removed during the run. Start a new one.")
     return experiment
+
+
+def _inputs_hash(experiment: Experiment) -> str:
+    return records_hash(experiment.posts + (experiment.training or []))

@@ -8,20 +8,25 @@ from functools import cached_property
 
 import numpy as np
 
-from annotation.corpus.readers.records import GoldSet
+from annotation.corpus.readers.records import GoldSet, KeywordRecord
+from annotation.releases.archive.identifier import gold_id
 from evaluation.extractors.base import Extractor, Ranker, Trainable
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import create
 from evaluation.extractors.running import SMALL_BLOCK, blocks, extract_each
-from evaluation.scoring.folds import FoldsBy
-from evaluation.scoring.matches import Match, keys, match_key
-from evaluation.scoring.metrics import Floats, length_counts, score_against
-from evaluation.scoring.settings import Settings, check_distinct, choose_baseline
+from evaluation.scoring.columns import check_columns
+from evaluation.scoring.folds import FoldsBy, published_folds, seeded_folds
+from evaluation.scoring.matches import Match
+from evaluation.scoring.metrics import Floats
+from evaluation.scoring.post_scores import PostScores
+from evaluation.scoring.post_sets import scored_sets
+from evaluation.scoring.scorer import Output, Scorer
+from evaluation.scoring.selection import examples, select, without_copies
+from evaluation.scoring.settings import MOST_KEYWORDS, Settings, check_distinct, choose_baseline
 from evaluation.scoring.study import variant_methods
 from kwtweet.errors import InputError, KWTweetError
 from kwtweet.signature import data_hash
-from kwtweet.stats.folds import post_folds
-from kwtweet.text.normalise import normalise
+from kwtweet.text.recognition import Languages, recognise
 
 # A method's name, and its keywords by post id.
 Predictions = Mapping[str, Mapping[str, Sequence[str]]]
@@ -43,10 +48,10 @@ class Outcome:
 
     method: str
     posts: list[int]
-    scores: dict[Match, Floats]
+    scores: dict[str, Floats]  # by match, and by the names in `scorer`
     errors: dict[int, str]
     # Variants of YAKE are only scored, and leave these two empty.
-    lengths: Floats
+    misses: Floats = field(default_factory=lambda: np.empty(0))  # one for each gold keyword
     keywords: list[Sequence[str] | None] = field(default_factory=list)
 
 
@@ -57,155 +62,213 @@ class Experiment:
         settings: Settings,
         predictions: Predictions | None = None,
         own: Mapping[str, Extractor] | None = None,
+        *,
+        train: GoldSet | None = None,
+        model: bytes | None = None,
+        published: PostScores | None = None,
     ) -> None:
-        """`predictions` were made elsewhere, and `own` extractors are not in the registry."""
-        self.gold = gold
-        self.predictions = predictions or {}
-        self.methods = [*settings.methods, *(own or {}), *self.predictions]
-        self.settings = replace(
-            settings,
-            language=settings.language or gold.language or "en",
-            baseline=choose_baseline(self.methods, settings.baseline),
-        )
+        """`predictions` were made elsewhere, and `own` extractors are not in the registry.
+
+        Methods that learn do so from `train`, or load `model`. With both, `train` is what the
+        model learned from. `published` are an earlier run's scores, to compare with.
+        """
+        self.gold, self.model, self.published = gold, model, published
+        self.predictions, own = predictions or {}, dict(own or {})
+        self.methods = [*settings.methods, *own, *self.predictions]
+        earlier = list(published.names) if published else []
+        baseline = choose_baseline(self.methods, settings.baseline, earlier)
         specs = [*settings.methods, *(variant_methods() if settings.study else [])]
-        check_distinct([*dict.fromkeys(specs), *(own or {}), *self.predictions])
-        self.extractors = {spec: create(spec, settings.max_words) for spec in specs} | dict(
-            own or {}
-        )
+        check_distinct([*dict.fromkeys(specs), *own, *self.predictions])
+        self.extractors = {spec: create(spec, settings.max_words) for spec in specs} | own
+        self.learners = {n: m for n, m in self.extractors.items() if isinstance(m, Trainable)}
         self.matches = [settings.match]
         if settings.study:
             self.matches.append(Match.DEFAULT if settings.match == Match.EXACT else Match.EXACT)
-        self._choose_posts()
+        self._check(settings, train)
 
-    def _choose_posts(self) -> None:
-        """Those with gold and a text. Predictions alone can also be scored where there is none."""
-        labelled = [post for post in self.gold.records if any(map(normalise, post.keywords))]
-        self.records = [
-            record
-            for record in labelled
-            if record.post.text.strip()
-            or (
-                not self.extractors
-                and any(record.post.id in given for given in self.predictions.values())
-            )
-        ]
-        self.without_gold = len(self.gold.records) - len(labelled)
-        self.without_text = len(labelled) - len(self.records)
+        predicted = {post for given in self.predictions.values() for post in given}
+        self.selection = select(
+            gold,
+            use_split=not settings.ignore_split,
+            needing_no_text=() if self.extractors else predicted,
+            published=set(published.ids) if published else None,
+            train=train,
+            is_trained=model is not None,
+        )
+        self.records = self.selection.records
+        self.without_text = self.selection.left_out["without_text"]
+        # Methods also run on the posts to which no keyword applies, which come last.
+        self.posts = self.records + self.selection.no_keyword
+        self.languages = _recognise(self.posts, settings.language, gold.language)
+        self.settings = replace(settings, language=self.languages.main, baseline=baseline)
+        self.batch = self._batch(self.posts, self.languages)
+        if settings.sets:
+            scored_sets(settings.sets, self.records, self.batch.language)
+        if train and not model and not self.training:
+            raise InputError("Every post to train on lacks a text, or is also among those scored.")
+
+    def _check(self, settings: Settings, train: GoldSet | None) -> None:
         known = {record.post.id for record in self.gold.records}
         for name, given in self.predictions.items():
             if known.isdisjoint(given):
                 raise InputError(f"None of the post ids in {name} is in the gold set.")
-        if not labelled:
-            raise InputError("There is nothing to score: no post has gold keywords.")
-        if not self.records:
-            raise InputError(
-                f"None of the {len(labelled):,} posts has a text to extract keywords from. "
-                "Import or hydrate the texts first."
-            )
-        texts = [record.post.text for record in self.records]
-        self.batch = Batch(
-            texts, self.settings.language, self.settings.seed, self.settings.spacy_model
-        )
+        if (train or self.model is not None) and not self.learners:
+            raise InputError("Training data and saved models are for a method such as learned.")
+        if self.model is not None:
+            for learner in self.learners.values():
+                learner.load(self.model)
+        if self.published:
+            self.published.check(self.gold_id, settings)
+        check_columns(settings.by, self.gold.records)
+
+    def _batch(self, records: list[KeywordRecord], found: Languages) -> Batch:
+        texts, settings = [record.post.text for record in records], self.settings
+        return Batch(texts, found.main, settings.seed, settings.spacy_model, found.of_posts)
+
+    @cached_property
+    def gold_id(self) -> str:
+        return gold_id((record.post.id, record.keywords) for record in self.gold.records)
 
     @cached_property
     def data_hash(self) -> str:
-        return data_hash([post.post.id, post.post.text, post.keywords] for post in self.records)
+        """Of the scored posts, with their texts."""
+        return records_hash(self.records)
 
     @cached_property
+    def published_folds(self) -> dict[str, int]:
+        by_post = self.settings.folds_by == FoldsBy.POST
+        return published_folds(self.gold.records) if by_post else {}
+
+    @cached_property
+    def all_folds(self) -> list[int]:
+        if self.published_folds:
+            return [self.published_folds[record.post.id] for record in self.posts]
+        return seeded_folds(self.posts, self.settings.folds_by, self.settings.seed)
+
+    @property
     def folds(self) -> list[int]:
-        posts = [record.post for record in self.records]
-        by_author = self.settings.folds_by == FoldsBy.AUTHOR
-        authors = [post.author for post in posts] if by_author else None
-        return post_folds([post.text or post.id for post in posts], authors, self.settings.seed)
+        """Of the scored posts."""
+        return self.all_folds[: len(self.records)]
+
+    @cached_property
+    def training(self) -> list[KeywordRecord] | None:
+        """The posts of a fixed split that are learned from."""
+        offered = self.selection.training
+        return None if offered is None else without_copies(examples(offered), self.posts)
+
+    @property
+    def is_cross_validated(self) -> bool:
+        return bool(self.learners) and self.model is None and self.training is None
 
     def tasks(self, pieces: int = 16) -> list[Task]:
         """The longest first. How the work is cut changes no figure."""
-        posts, folds = len(self.records), sorted(set(self.folds))
-        trained: list[Task] = []
-        whole: list[str] = []
-        piecewise: list[str] = []
-        for name, extractor in self.extractors.items():
-            if isinstance(extractor, Trainable):
-                trained += [Task([name], 0, posts, fold) for fold in folds]
-            else:
-                (whole if extractor.uses_corpus else piecewise).append(name)
-        whole += self.predictions
+        posts = len(self.posts)
+        folds = sorted(set(self.all_folds))
+        trained = [
+            Task([name], 0, posts, fold)
+            for name in self.learners
+            for fold in (folds if self.is_cross_validated else [None])
+        ]
+        others = {n: m for n, m in self.extractors.items() if n not in self.learners}
+        whole = [name for name, method in others.items() if method.uses_corpus]
+        piecewise = [name for name in others if name not in whole]
         step = max(_FEWEST_POSTS_A_TASK, math.ceil(posts / pieces))
-        tasks = [
+        tasks = [Task([*whole, *self.predictions], 0, posts)] + [
             Task(piecewise, start, min(start + step, posts)) for start in range(0, posts, step)
         ]
-        return trained + [task for task in (Task(whole, 0, posts), *tasks) if task.methods]
+        return trained + [task for task in tasks if task.methods]
+
+    def scorer(self, posts: Sequence[int], match: Match) -> Scorer:
+        languages = [self.languages.of_posts[post] for post in posts]
+        return Scorer([self.posts[post] for post in posts], languages, match, self.settings.top)
 
     def run(self, task: Task, tick: Callable[[], object] = lambda: None) -> list[Outcome]:
         """`tick` is called between steps, and may raise to stop the work."""
-        outcomes = []
-        for posts in self._blocks(task):
-            batch = self.batch.subset(posts)
-            gold = {match: self._gold_keys(posts, match) for match in self.matches}
-            for method in task.methods:
-                tick()
-                found = self._keywords(method, posts, batch, task.fold)
-                outcomes.append(self._score(method, posts, found, gold))
-        return outcomes
+        return [each for posts in self._blocks(task) for each in self._run(task, posts, tick)]
 
     def _blocks(self, task: Task) -> Iterator[list[int]]:
         posts = range(task.start, task.stop)
         first = self.extractors.get(task.methods[0])
         if task.fold is not None:
-            yield [post for post in posts if self.folds[post] == task.fold]
-        elif first is None or first.uses_corpus:
+            yield [post for post in posts if self.all_folds[post] == task.fold]
+        elif first is None or first.uses_corpus or isinstance(first, Trainable):
             yield list(posts)
         else:
             yield from blocks(posts, lambda post: self.batch.texts[post], SMALL_BLOCK)
 
-    def _gold_keys(self, posts: list[int], match: Match) -> list[set[str]]:
-        key = match_key(match, self.settings.language)
-        return [set(keys(self.records[post].keywords, key)) for post in posts]
+    def _run(self, task: Task, posts: list[int], tick: Callable[[], object]) -> list[Outcome]:
+        batch, match = self.batch.subset(posts), self.settings.match
+        scorer, *others = (self.scorer(posts, each) for each in self.matches)
+        outcomes, analysed = [], []
+        for method in task.methods:
+            tick()
+            # Telling "ranked too low" from "never proposed" takes the whole ranking.
+            depth = MOST_KEYWORDS if method in self.methods else max(scorer.top, *scorer.depths)
+            found = self._outputs(method, posts, batch, task.fold, depth)
+            errors = {
+                post: _cause(error, self.batch.texts[post])
+                for post, error in zip(posts, found, strict=True)
+                if isinstance(error, Exception)
+            }
+            outputs = [each if isinstance(each, Output) else Output() for each in found]
+            outcomes.append(outcome := Outcome(method, posts, {}, errors))
+            if method in self.methods:
+                outcome.keywords = [
+                    each.given if isinstance(each, Output) else None for each in found
+                ]
+                analysed.append((outcome, outputs))
+            else:
+                outcome.scores[match] = scorer.scores(outputs)
+        analyses = scorer.analyse([outputs for _, outputs in analysed])
+        for (outcome, outputs), (scores, tables, misses) in zip(analysed, analyses, strict=True):
+            outcome.scores, outcome.misses = {match: scores, **tables}, misses
+            for other_match, other in zip(self.matches[1:], others, strict=True):
+                outcome.scores[other_match] = other.scores(outputs)
+        return outcomes
 
-    def _keywords(
-        self, method: str, posts: list[int], batch: Batch, fold: int | None
-    ) -> Sequence[Sequence[str] | Exception]:
-        if method in self.predictions:
-            return [self.predictions[method].get(self.records[post].post.id, []) for post in posts]
+    def _outputs(
+        self, method: str, posts: list[int], batch: Batch, fold: int | None, depth: int
+    ) -> Sequence[Output | Exception | None]:
+        """None for a post that a file of predictions lacks."""
+        if (given := self.predictions.get(method)) is not None:
+            ids = (self.posts[post].post.id for post in posts)
+            return [Output(given[post]) if post in given else None for post in ids]
         ranker: Ranker = self.extractors[method]
         if isinstance(ranker, Trainable):
-            rest = [post for post, its_fold in enumerate(self.folds) if its_fold != fold]
             try:
-                if not rest:
-                    raise InputError("Cross-validation needs at least two different texts.")
-                gold = [self.records[post].keywords for post in rest]
-                ranker = ranker.train(self.batch.subset(rest), gold)
+                ranker = self._trained(ranker, fold)
             except KWTweetError as error:  # too few labels should not cost the other methods
                 return [error] * len(posts)
+        top = self.settings.top
         return [
-            found if isinstance(found, Exception) else [keyword for keyword, _ in found]
-            for found in extract_each(ranker, batch, self.settings.top)
+            found
+            if isinstance(found, Exception)
+            else Output([word for word, _ in found[:top]], [word for word, _ in found[top:]])
+            for found in extract_each(ranker, batch, depth)
         ]
 
-    def _score(
-        self,
-        method: str,
-        posts: list[int],
-        found: Sequence[Sequence[str] | Exception],
-        gold: dict[Match, list[set[str]]],
-    ) -> Outcome:
-        errors = {
-            post: _cause(error, self.batch.texts[post])
-            for post, error in zip(posts, found, strict=True)
-            if isinstance(error, Exception)
-        }
-        keywords = [None if isinstance(each, Exception) else each for each in found]
-        top, language = self.settings.top, self.settings.language
-        is_main = method in self.methods
-        scores = {
-            match: score_against(keywords, gold[match], top, match_key(match, language))
-            for match in (self.matches if is_main else self.matches[:1])
-        }
-        if not is_main:
-            return Outcome(method, posts, scores, errors, np.empty(0))
-        match = self.settings.match
-        lengths = length_counts(keywords, gold[match], top, match_key(match, language))
-        return Outcome(method, posts, scores, errors, lengths, keywords)
+    def _trained(self, learner: Trainable, fold: int | None) -> Ranker:
+        if self.model is not None:
+            return learner.load(self.model)
+        if (records := self.training) is None:
+            pairs = list(zip(self.posts, self.all_folds, strict=True))
+            tested = [record for record, its_fold in pairs if its_fold == fold]
+            # Folds that came with the gold may part a post from its copies.
+            records = without_copies([r for r, its_fold in pairs if its_fold != fold], tested)
+        if not records:
+            raise InputError("Learning needs texts that differ from those that are scored.")
+        main = self.languages.main
+        found = _recognise(records, main * self.languages.is_named, main)
+        return learner.train(self._batch(records, found), [record.keywords for record in records])
+
+
+def records_hash(records: Sequence[KeywordRecord]) -> str:
+    return data_hash([record.post.id, record.post.text, record.keywords] for record in records)
+
+
+def _recognise(records: Sequence[KeywordRecord], named: str, usual: str | None) -> Languages:
+    texts, tags = [r.post.text for r in records], [r.post.language for r in records]
+    return recognise(texts, named, usual=usual or "", declared=tags)
 
 
 def _cause(error: Exception, text: str) -> str:

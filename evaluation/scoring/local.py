@@ -9,7 +9,6 @@ from concurrent.futures.process import BrokenProcessPool
 from threadpoolctl import threadpool_limits
 
 from evaluation.scoring.experiment import Experiment, Outcome, Task
-from evaluation.scoring.report import Report
 from evaluation.scoring.summary import Summary
 from kwtweet.errors import KWTweetError
 
@@ -24,7 +23,7 @@ def run_here(
     experiment: Experiment,
     workers: int = 1,
     progress: Callable[[int, int], object] = lambda done, total: None,
-) -> Report:
+) -> Summary:
     tasks = experiment.tasks(max(16, 4 * workers))
 
     def outcomes() -> Iterator[Outcome]:
@@ -33,7 +32,7 @@ def run_here(
             progress(done, len(tasks))
             yield from of_task
 
-    return Summary(experiment, outcomes()).report()
+    return Summary(experiment, outcomes())
 
 
 def _run_all(experiment: Experiment, tasks: list[Task], workers: int) -> Iterator[list[Outcome]]:

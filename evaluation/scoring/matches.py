@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from evaluation.extractors.stems import stemmer
-from kwtweet.text.normalise import normalise
+from kwtweet.text.normalise import keyword_key, normalise, unspaced
+from kwtweet.text.tokens import has_unspaced, split_words
 
 Key = Callable[[str], str]
 
@@ -22,11 +23,24 @@ MATCH_NAMES = {Match.DEFAULT: "Normalised", Match.EXACT: "Exact", Match.STEMMED:
 def match_key(match: Match, language: str = "en") -> Key:
     """The function whose result two keywords must share."""
     if match == Match.DEFAULT:
-        return normalise
+        return lru_cache(1 << 16)(partial(keyword_key, language=language))
     if match == Match.EXACT:
         return lambda keyword: keyword.strip().casefold()
+    stems = word_splitter(match, language)
+    return lru_cache(1 << 16)(lambda keyword: unspaced("".join(stems(keyword))))
+
+
+def word_splitter(match: Match, language: str) -> Callable[[str], Sequence[str]]:
+    """The function that gives a keyword's words, or their stems, for partial matches."""
+    if match != Match.STEMMED:
+        return partial(words_of, language=language)
     stem = stemmer(language)
-    return lru_cache(1 << 16)(lambda keyword: " ".join(map(stem, normalise(keyword).split())))
+    return lambda keyword: [stem(word) for word in words_of(keyword, language)]
+
+
+def words_of(keyword: str, language: str) -> list[str]:
+    form = normalise(keyword, language).replace("_", " ")
+    return split_words(form) if has_unspaced(form) else form.split()
 
 
 def keys(keywords: Iterable[str], key: Key) -> list[str]:
@@ -34,7 +48,10 @@ def keys(keywords: Iterable[str], key: Key) -> list[str]:
     return list(filter(None, dict.fromkeys(map(key, keywords))))
 
 
-def spellings(keywords: Sequence[str], key: Key) -> dict[str, str]:
+def spellings(keywords: Iterable[str], key: Key) -> dict[str, str]:
     """Those keys, each with its first spelling."""
-    first = {key(keyword): keyword for keyword in reversed(keywords)}
-    return {form: first[form] for form in keys(keywords, key)}
+    first: dict[str, str] = {}
+    for keyword in keywords:
+        first.setdefault(key(keyword), keyword)
+    first.pop("", None)
+    return first

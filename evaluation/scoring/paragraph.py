@@ -1,9 +1,9 @@
 """The settings of a report in prose, for a paper's methods section."""
 
 from evaluation.scoring.matches import Match
-from evaluation.scoring.report import Report
+from evaluation.scoring.report import MethodFacts, Report
 from evaluation.scoring.settings import Average
-from kwtweet.text.languages import LANGUAGES
+from kwtweet.stats.bootstrap import RESAMPLES
 
 _MATCHES = {
     Match.DEFAULT: "after Unicode normalisation, case folding, and removing a leading # or @ "
@@ -11,20 +11,37 @@ _MATCHES = {
     Match.EXACT: "after case folding alone",
     Match.STEMMED: "after normalising them and stemming each word with Snowball",
 }
+_SOURCES = {
+    "built-in": "We ran KWTweet's {}.",
+    "own": "We also ran our own {}.",
+    "predictions": "The keywords of {} were made elsewhere, and only scored here.",
+    "scores": "The figures of {} are an earlier run's per-post scores on the same posts.",
+}
+_TAGGERS = {
+    "lexicon": "Parts of speech came from the Brill lexicon bundled with TextBlob.",
+    "none (non-stop words)": "With no tagger, graph methods took non-stop words as nouns.",
+}
 
 
 def methods_paragraph(report: Report) -> str:
-    sentences = [*_data(report), *_methods(report), *_statistics(report)]
-    return " ".join(filter(None, sentences))
+    parts = _data, _methods, _training, _metrics, _statistics
+    return " ".join(sentence for part in parts for sentence in part(report) if sentence)
 
 
 def _data(report: Report) -> list[str]:
     posts, versions = report.posts, report.signature["versions"]
-    left_out = {"text": posts.without_text, "gold keywords": posts.without_gold}
-    missing = " and ".join(f"{n:,} without {what}" for what, n in left_out.items() if n)
+    left_out = {
+        "outside the test split": posts.outside_test_split,
+        "without text": posts.without_text,
+        "whose text had changed": posts.changed,
+        "without gold keywords": posts.without_gold,
+        "without published scores": posts.without_published_scores,
+        "that the saved model learned from": posts.trained_on,
+    }
+    missing = " and ".join(f"{n:,} {why}" for why, n in left_out.items() if n)
     return [
         f"We scored {posts.scored:,} post{'s' * (posts.scored != 1)} "
-        f"(language: {LANGUAGES[report.settings.language]}) with KWTweet {versions['kwtweet']}"
+        f"(language: {report.language_note}) with KWTweet {versions['kwtweet']}"
         + (f", leaving out {missing}." if missing else "."),
         f"Of their {posts.gold_keywords:,} gold keywords, {posts.absent_share:.1%} do not occur "
         "in the text."
@@ -35,40 +52,63 @@ def _data(report: Report) -> list[str]:
 
 
 def _methods(report: Report) -> list[str]:
-    settings, stated = report.settings, report.signature["settings"]
-    folds = len(report.results[0].folds)
-    taggers = {
-        "lexicon": "Parts of speech came from the Brill lexicon bundled with TextBlob.",
-        "none (non-stop words)": "With no tagger, graph methods took non-stop words as nouns.",
-    }
-    tagger = stated.get("tagger")
+    settings, tagger = report.settings, report.signature["settings"].get("tagger")
+    by_source: dict[str, list[str]] = {}
+    for name, facts in (report.methods or _facts_of_first_version(report)).items():
+        parameters = ", ".join(f"{each} = {value}" for each, value in facts.parameters.items())
+        by_source.setdefault(facts.source, []).append(
+            f"{name} ({parameters})" if parameters else name
+        )
+    sentences = [_SOURCES[source].format(", ".join(names)) for source, names in by_source.items()]
     return [
-        f"The methods were {', '.join(row.method for row in report.results)}, at KWTweet's "
-        "default parameters unless others are named.",
-        f"YAKE was the yake library {report.signature['versions']['yake']} with n = "
-        f"{settings.max_words or 2}, a window of 1 and no de-duplication."
-        if "yake" in settings.methods
+        *(each if "built-in" in by_source else each.replace("We also", "We") for each in sentences),
+        f"YAKE was the yake library {report.signature['versions']['yake']}, without de-duplication."
+        if any(name.partition(":")[0] == "yake" for name in settings.methods)
         else "",
-        "Its variants were rescored from the library's own features; a dropped feature counts as "
-        "0 in a sum and 1 in a product, and a zero denominator as 1e-9."
+        "YAKE's variants were rescored from the library's own features; a dropped feature counts "
+        "as 0 in a sum and 1 in a product, and a zero denominator as 1e-9."
         if settings.study
         else "",
         f"Keywords were limited to a length of {settings.max_words} in words."
-        if settings.max_words
+        if settings.max_words and report.is_first_version
         else "",
-        taggers.get(tagger, f"Parts of speech came from {tagger}.") if tagger else "",
-        f"Trained methods ({stated['cross_validated']}) were cross-validated in {folds} folds by "
-        f"{settings.folds_by}, with identical texts in one fold."
-        if stated["cross_validated"]
-        else "",
+        _TAGGERS.get(tagger, f"Parts of speech came from {tagger}.") if tagger else "",
     ]
 
 
-def _statistics(report: Report) -> list[str]:
+def _facts_of_first_version(report: Report) -> dict[str, MethodFacts]:
+    were_given = "predictions" in report.signature["settings"]
+    other = MethodFacts(source="predictions" if were_given else "own")
+    ours = dict.fromkeys(report.settings.methods, MethodFacts(source="built-in"))
+    return {row.method: ours.get(row.method, other) for row in report.results}
+
+
+def _training(report: Report) -> list[str]:
+    stated = report.signature["settings"]
+    if methods := stated["cross_validated"]:
+        return [
+            f"Trained methods ({methods}) were cross-validated in {_folds(report)} by "
+            f"{report.settings.folds_by}, and never trained on a copy of a test post."
+        ]
+    if "model" in stated:
+        return [f"Trained methods ({stated['trained']}) used a saved model."]
+    if "trained" in stated:
+        posts = stated["training_posts"]
+        return [f"Trained methods ({stated['trained']}) learned from {posts:,} other posts."]
+    return []
+
+
+def _folds(report: Report) -> str:
+    origin = report.signature["settings"].get("folds", "seeded")
+    return f"{len(report.results[0].folds)} {origin} folds"
+
+
+def _metrics(report: Report) -> list[str]:
     settings, top = report.settings, report.settings.top
-    pairs = "post" if settings.pair_by == "post" else f"{len(report.results[0].folds)} seeded folds"
-    return [
-        f"A keyword counts as correct when it equals a gold keyword {_MATCHES[settings.match]}.",
+    ignores_spaces = settings.match != Match.EXACT and not report.is_first_version
+    said = [
+        f"A keyword counts as correct when it equals a gold keyword {_MATCHES[settings.match]}"
+        + (", whatever its spacing." if ignores_spaces else "."),
         f"Precision, recall and F1 at {top} are "
         + (
             f"means over posts, with precision always divided by {top}"
@@ -76,10 +116,30 @@ def _statistics(report: Report) -> list[str]:
             else "micro-averaged over all keywords"
         )
         + "; average precision is divided by the number of gold keywords.",
-        "Intervals are 95% percentile intervals from 1,000 bootstrap resamples of the posts "
-        f"(seed {settings.seed}).",
+    ]
+    if report.is_first_version:
+        return [*said, "A post on which a method failed was left out of its figures."]
+    return [
+        *said,
+        f"F1@M is over all that a method gave (for one that only ranks, its top {top}), and F1@O "
+        "over as many keywords as the post has in gold.",
+        "A post on which a method fails scores 0.",
+        f"On the {report.people.posts:,} posts for which two or more people gave keywords, each "
+        "answer was scored against the union of the others, and each method against the same."
+        if report.people
+        else "",
+    ]
+
+
+def _statistics(report: Report) -> list[str]:
+    settings = report.settings
+    pairs = "post" if settings.pair_by == "post" else _folds(report)
+    sides = "one-sided in the direction observed" if report.is_first_version else "two-sided"
+    return [
+        f"Intervals are 95% percentile intervals from {RESAMPLES:,} bootstrap resamples of the "
+        f"posts (seed {settings.seed}).",
         f"Differences from {settings.baseline} were tested with a t-test paired by {pairs}, "
-        "one-sided in the direction observed, with Holm's correction for each metric of a table."
+        f"{sides}, with Holm's correction for each metric of a table."
         if len(report.results) > 1
         else "",
     ]

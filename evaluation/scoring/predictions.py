@@ -1,11 +1,12 @@
 """Keywords that a method gave elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from annotation.corpus.readers import ReadOptions, read_predictions
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import Rejected
 from kwtweet.errors import InputError
+from kwtweet.tables import table_bytes
 
 
 def load_predictions(file: File, options: ReadOptions | None = None) -> dict[str, list[str]]:
@@ -13,6 +14,11 @@ def load_predictions(file: File, options: ReadOptions | None = None) -> dict[str
     predictions = read_predictions(file, options)
     refuse_any(predictions.rejected)
     return {record.post.id: record.keywords for record in predictions.records}
+
+
+def predictions_bytes(keywords: Mapping[str, Sequence[str]]) -> bytes:
+    """As JSON Lines that can be scored again."""
+    return table_bytes(["id", "keywords"], keywords.items(), "jsonl", versioned=True)
 
 
 def refuse_any(rejected: Sequence[Rejected]) -> None:

@@ -1,11 +1,15 @@
 """The result of an evaluation. Every format and page is made from this one object."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, GetPydanticSchema
 
-from evaluation.scoring.settings import Settings
+from evaluation.scoring.post_sets import SetsResult
+from evaluation.scoring.settings import DEFAULT_METRICS, METRICS, METRICS_AT_K, Settings, heading
 from kwtweet.signature import Signature
+from kwtweet.text.recognition import describe
 
 
 class Figures(BaseModel):
@@ -15,13 +19,18 @@ class Figures(BaseModel):
     recall: float | None
     f1: float | None
     map: float | None
+    f1_at: dict[str, float | None] = {}  # by "5", "M" and "O"
+
+    def figure(self, metric: str) -> float | None:
+        return self.f1_at.get(metric[3:]) if "@" in metric else getattr(self, metric)
 
 
 class Row(Figures):
     method: str
     posts: int
     empty: int  # posts for which it gave no keyword; they score 0
-    failed: dict[str, str]  # the cause by post id; these are not scored
+    keywords: float | None = None  # that it gave a post, on average
+    failed: dict[str, str]  # the cause by post id; these score 0 too
     # By metric. The p-values are against the baseline, after Holm's correction.
     intervals: dict[str, tuple[float, float] | None]
     p_values: dict[str, float | None] = {}
@@ -35,6 +44,44 @@ class Group(BaseModel):
     name: str
     size: int
     figures: dict[str, float | None]
+    metrics: dict[str, dict[str, float | None]] = {}  # of a group of posts: by metric, then method
+
+
+class People(BaseModel):
+    """Each answer against the others' to the same post, and each method in that person's place."""
+
+    posts: int
+    f1: float | None
+    interval: tuple[float, float] | None
+    results: list[Row]  # the people first; k is the length of the person's answer
+
+
+class NoKeyword(BaseModel):
+    """Knowing when to give nothing."""
+
+    posts: int  # to which no keyword applies
+    gave_nothing: dict[str, float]  # on this share of them, by method
+    results: list[Row]  # F1@M over these and the scored posts; rightly giving nothing scores 1
+
+
+class Contrast(BaseModel):
+    whole: float
+    surviving: float
+    lost: float
+    p: float | None  # Welch's test of the surviving posts against the lost ones
+
+
+class Survivors(BaseModel):
+    """How the posts that were scored again differ from all those of the published scores."""
+
+    published: int
+    gold_keywords: Contrast  # a post
+    map: dict[str, Contrast]
+
+
+class MethodFacts(BaseModel):
+    source: Literal["built-in", "own", "predictions", "scores"]
+    parameters: dict[str, Any] = {}
 
 
 class Coverage(BaseModel):
@@ -42,6 +89,10 @@ class Coverage(BaseModel):
     scored: int
     without_text: int
     without_gold: int
+    changed: int = 0  # since they were annotated
+    outside_test_split: int = 0
+    without_published_scores: int = 0
+    trained_on: int = 0
     # Of the scored posts that have a text.
     gold_keywords: int
     absent_from_text: int
@@ -53,8 +104,6 @@ class Coverage(BaseModel):
 
     def __str__(self) -> str:
         scored = f"Posts scored: {self.scored:,} of {self.total:,}."
-        if self.is_model_labelled:
-            scored += " The gold is model-labelled."
         if self.absent_share is None:
             return scored
         return f"{scored} Gold keywords absent from the text: {self.absent_share:.1%}."
@@ -67,7 +116,19 @@ class Report(BaseModel):
     sections: dict[str, list[Row]]
     recall_by_length: list[Group]
     map_by_author: list[Group]
+    groups: dict[str, list[Group]] = {}  # by the columns of `Settings.by`
+    present: list[Row] = []
+    absent: list[Row] = []
+    partial: list[Row] = []
+    errors: dict[str, dict[str, int]] = {}  # missed gold keywords, by method and class
+    people: People | None = None
+    no_keyword: NoKeyword | None = None
+    survivors: Survivors | None = None
+    sets: SetsResult | None = None
     posts: Coverage
+    methods: dict[str, MethodFacts] = {}
+    languages: dict[str, float] = {}  # each one's share of the posts
+    is_language_recognised: bool = False
     warnings: list[str]
     settings: Settings
     # Before Python 3.12, pydantic cannot check a TypedDict of the standard library.
@@ -76,3 +137,69 @@ class Report(BaseModel):
     @property
     def title(self) -> str:
         return "Keyword extraction " + ("study" if self.settings.study else "results")
+
+    @property
+    def is_first_version(self) -> bool:
+        """Its test was one-sided, and it left a method's failed posts out of its figures."""
+        return "test" not in self.signature["settings"]
+
+    @property
+    def metrics(self) -> Sequence[str]:
+        """Those that its tables show."""
+        if self.is_first_version:
+            return [name for name in self.settings.metrics if name in METRICS_AT_K] or METRICS_AT_K
+        return self.settings.metrics or DEFAULT_METRICS
+
+    @property
+    def metric_choices(self) -> list[tuple[str, str, bool]]:
+        """Each metric that it has, with its heading and whether it is shown."""
+        names = METRICS_AT_K if self.is_first_version else METRICS
+        return [(name, heading(name, self.settings.top), name in self.metrics) for name in names]
+
+    @property
+    def lead_metric(self) -> str:
+        """The one by which methods are ranked and drawn."""
+        return "map" if "map" in self.metrics else self.metrics[0]
+
+    @property
+    def caveats(self) -> list[str]:
+        """What must go wherever a figure goes: the warnings, without the causes of failures."""
+        model_labelled = ["The gold is model-labelled."] * self.posts.is_model_labelled
+        return model_labelled + [each.partition(" On post ")[0] for each in self.warnings]
+
+    @property
+    def language_note(self) -> str:
+        named = describe(self.languages or {self.settings.language: 1})
+        return named + ", recognised from the posts" * self.is_language_recognised
+
+    def showing(self, metrics: Sequence[str], *, unless_chosen: bool = False) -> Self:
+        if not metrics or (unless_chosen and self.settings.metrics):
+            return self
+        return self.model_copy(update={"settings": replace(self.settings, metrics=metrics)})
+
+
+class CombinedReport(BaseModel):
+    """The same methods on several gold sets."""
+
+    format: Literal[1] = 1
+    gold_sets: dict[str, Report]
+
+    @property
+    def first(self) -> Report:
+        """With the metrics that are shown for each set."""
+        return next(iter(self.gold_sets.values())).showing(("f1@O", "map"), unless_chosen=True)
+
+    @property
+    def metric_choices(self) -> list[tuple[str, str, bool]]:
+        return self.first.metric_choices
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"{name}: {each}" for name, its in self.gold_sets.items() for each in its.warnings]
+
+    def showing(self, metrics: Sequence[str], *, unless_chosen: bool = False) -> Self:
+        shown = {
+            name: its.showing(metrics, unless_chosen=unless_chosen)
+            for name, its in self.gold_sets.items()
+        }
+        return self.model_copy(update={"gold_sets": shown})

@@ -7,11 +7,19 @@ from enum import StrEnum
 from evaluation.extractors.registry import BUILT_IN, find_method
 from evaluation.scoring.folds import FoldsBy
 from evaluation.scoring.matches import MATCH_NAMES, Match
+from evaluation.scoring.study import study_methods
 from kwtweet.errors import InputError, unknown
 from kwtweet.options import Options, option
 from kwtweet.text.languages import language_code
 
-METRICS = {"precision": "P", "recall": "R", "f1": "F1", "map": "MAP"}
+# Their headings, with k for the cut-off.
+METRICS = {
+    "precision": "P@k", "recall": "R@k", "f1": "F1@k", "map": "MAP@k",
+    "f1@5": "F1@5", "f1@M": "F1@M", "f1@O": "F1@O",
+}  # fmt: skip
+METRICS_AT_K = ("precision", "recall", "f1", "map")
+DEFAULT_METRICS = ("f1@5", "f1", "f1@M", "f1@O", "map")
+MOST_KEYWORDS = 1000
 METHOD_HELP = (
     ", ".join(method.name for method in BUILT_IN if method.listed)
     + ", or a plug-in's. Parameters follow colons: textrank:window=3."
@@ -32,7 +40,7 @@ class Pairing(StrEnum):
 class Settings(Options):
     methods: Sequence[str] = option((), "Methods", METHOD_HELP, metavar="A,B")
     study: bool = option(False, "Study", "Add exact match, YAKE's n-gram sizes and its ablations.")
-    top: int = option(10, "Keywords for each post", between=(1, 1000), metavar="K")
+    top: int = option(10, "Keywords for each post", between=(1, MOST_KEYWORDS), metavar="K")
     match: Match = option(Match.DEFAULT, "Match", choices=MATCH_NAMES)
     average: Average = option(Average.MACRO, "Average", "Macro is the mean over posts.")
     baseline: str = option("", "Baseline", "Default: yake, or else the first method.")
@@ -41,24 +49,65 @@ class Settings(Options):
     max_words: int | None = option(
         None, "Most words in a keyword", "Default: each method's own.", between=(1, 100)
     )
-    language: str = option("", "Language", "Such as pt. Default: the data's own, or else en.")
+    language: str = option("", "Language", "Such as pt. Default: recognised.")
     spacy_model: str = option("", "spaCy model", "An installed one, to tag with.", metavar="NAME")
     seed: int = option(0, "Seed", between=(0, 2**31 - 1))
+    metrics: Sequence[str] = option(
+        (),
+        "Metrics in the tables",
+        f"Of {', '.join(METRICS)}; or all. Default: {', '.join(DEFAULT_METRICS)}.",
+        metavar="A,B",
+    )
+    by: Sequence[str] = option(
+        (), "Results by", "Columns of the gold, such as topic, author or language.", metavar="A,B"
+    )
+    sets: str = option(
+        "",
+        "Sets of posts",
+        "Also score the keywords of each author's, hashtag's or week's posts.",
+        choices={"": "None", "author": "By author", "hashtag": "By hashtag", "week": "By week"},
+    )
+    ignore_split: bool = option(
+        False, "Ignore the split", "Score every post, though the gold has a split column."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self.language = self.language and language_code(self.language)
+        self.metrics = metric_list(self.metrics, self.top)
+        self.by = tuple(dict.fromkeys(name.lower() for name in _items(self.by)))
+
+
+def _items(listed: str | Sequence[str]) -> list[str]:
+    line = listed if isinstance(listed, str) else ",".join(listed)
+    return [item.strip() for item in line.split(",") if item.strip()]
+
+
+def heading(metric: str, top: int) -> str:
+    return METRICS[metric].replace("@k", f"@{top}")
+
+
+def metric_list(metrics: str | Sequence[str], top: int) -> tuple[str, ...]:
+    """By their names or by their headings."""
+    known = {heading(metric, top).lower(): [metric] for metric in reversed(METRICS)}
+    known |= {metric.lower(): [metric] for metric in METRICS} | {"all": list(METRICS)}
+    for name in (names := _items(metrics)):
+        if name.lower() not in known:
+            raise InputError(unknown("metric", name, METRICS))
+    return tuple(dict.fromkeys(metric for name in names for metric in known[name.lower()]))
 
 
 def method_list(methods: str | Sequence[str]) -> list[str]:
     """From `"YAKE, textrank:window=3"` or a list: each method once, under its own name."""
-    specs = (methods if isinstance(methods, str) else ",".join(methods)).split(",")
-    named = (
-        find_method(spec).name + "".join(spec.strip().partition(":")[1:])
-        for spec in specs
-        if spec.strip()
-    )
+    named = (find_method(spec).name + "".join(spec.partition(":")[1:]) for spec in _items(methods))
     return list(dict.fromkeys(named))
+
+
+def default_methods(is_study: bool, has_predictions: bool, has_training: bool) -> list[str]:
+    """For when none is named."""
+    if is_study:
+        return study_methods()
+    return ["yake", "learned"] if has_training else [] if has_predictions else ["yake"]
 
 
 def check_distinct(methods: list[str]) -> None:
@@ -66,13 +115,15 @@ def check_distinct(methods: list[str]) -> None:
         raise InputError(f"Two methods are called {twice!r}. Give one another name.")
 
 
-def choose_baseline(methods: list[str], chosen: str) -> str:
+def choose_baseline(methods: list[str], chosen: str, published: Sequence[str] = ()) -> str:
+    """Beside `published` methods it is the first new one, so that each is tested against that."""
     if not methods:
         raise InputError("Name at least one method, or give predictions to score.")
-    check_distinct(methods)
-    for name in methods:
-        if name.lower() == (chosen.strip().lower() or "yake"):
+    check_distinct(names := [*methods, *published])
+    wanted = chosen.strip().lower() or (methods[0].lower() if published else "yake")
+    for name in names:
+        if name.lower() == wanted:
             return name
     if chosen:
-        raise InputError(unknown("baseline", chosen, methods))
+        raise InputError(unknown("baseline", chosen, names))
     return methods[0]

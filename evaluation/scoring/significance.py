@@ -1,4 +1,4 @@
-"""The paired one-sided t-test, Holm's correction, and significance marks."""
+"""Two-sided t-tests, Holm's correction, and significance marks."""
 
 from collections.abc import Sequence
 
@@ -8,13 +8,29 @@ from evaluation.scoring.metrics import Floats
 
 
 def paired_p(differences: Floats) -> float | None:
-    """One-sided, in the direction of the mean. None with one pair, or if no pair differs."""
+    """None with one pair, or if no pair differs."""
     if len(differences) < 2 or not differences.any():
         return None
+    error = differences.std(ddof=1) / np.sqrt(len(differences))
+    return _two_sided(differences.mean() / error, len(differences) - 1) if error else 0.0
+
+
+def unpaired_p(first: Floats, second: Floats) -> float | None:
+    """Welch's test. None if either side has one value, or neither varies."""
+    sizes = np.array([len(first), len(second)])
+    if sizes.min() < 2:
+        return None
+    variances = np.array([first.var(ddof=1), second.var(ddof=1)]) / sizes
+    if not (total := variances.sum()):
+        return None
+    freedom = total**2 / (variances**2 / (sizes - 1)).sum()
+    return _two_sided((first.mean() - second.mean()) / np.sqrt(total), freedom)
+
+
+def _two_sided(t: float, freedom: float) -> float:
     from scipy.special import stdtr  # slow to import, and not every caller of the API tests
 
-    error = differences.std(ddof=1) / np.sqrt(len(differences))
-    return float(stdtr(len(differences) - 1, -abs(differences.mean()) / error)) if error else 0.0
+    return 2 * float(stdtr(freedom, -abs(t)))
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:

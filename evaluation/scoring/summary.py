@@ -1,173 +1,165 @@
 """Put the outcomes of an experiment's tasks together as its report."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from evaluation.extractors.base import Trainable
-from evaluation.extractors.parts_of_speech import tagger_name
-from evaluation.extractors.registry import find_method
-from evaluation.scoring.comparing import Scored, compare, defined
+from evaluation.scoring import breakdowns, provenance
+from evaluation.scoring.comparing import Scored, compare
 from evaluation.scoring.experiment import Experiment, Outcome
-from evaluation.scoring.matches import Match
-from evaluation.scoring.metrics import AP, COLUMNS, LENGTHS, Floats, figures
-from evaluation.scoring.report import Coverage, Group, Report, Row
+from evaluation.scoring.matches import match_key
+from evaluation.scoring.metrics import COLUMNS, F1_M, GOLD, Floats, only
+from evaluation.scoring.misses import Miss
+from evaluation.scoring.post_scores import PostScores
+from evaluation.scoring.post_sets import SetsResult, score_sets
+from evaluation.scoring.report import Coverage, NoKeyword, People, Report, Row
+from evaluation.scoring.scorer import ABSENT, PARTIAL, PEOPLE, PRESENT
+from evaluation.scoring.settings import Average
 from evaluation.scoring.study import SECTIONS
+from evaluation.scoring.survivors import surviving_scores, survivors
 from kwtweet.errors import InputError
-from kwtweet.signature import Signature, data_hash, sign
-from kwtweet.text.normalise import distinct
-from kwtweet.text.occurrence import absent_keywords
-
-MOST_AUTHORS = 30
 
 
 class Summary:
     def __init__(self, experiment: Experiment, outcomes: Iterable[Outcome]) -> None:
-        self.experiment = experiment
-        self.settings = experiment.settings
-        records = experiment.records
-        self.scored: dict[tuple[str, Match], Scored] = defaultdict(
-            lambda: Scored(np.zeros((len(records), COLUMNS)))
-        )
-        self.lengths: dict[str, Floats] = defaultdict(lambda: np.zeros((2, len(LENGTHS))))
+        self.experiment, self.settings = experiment, experiment.settings
+        self.ids = [record.post.id for record in experiment.records]
+        posts, scored = experiment.posts, len(self.ids)
+        # By the name of a table, then by method.
+        self.tables: dict[str, dict[str, Scored]] = defaultdict(dict)
+        # By method: what it gave each post, and the class of each gold keyword of all the posts.
+        self.keywords: dict[str, list[Sequence[str] | None]] = {
+            method: [None] * len(posts) for method in experiment.methods
+        }
+        owner = np.repeat(np.arange(len(posts)), [len(record.keywords) for record in posts])
+        self.misses = {method: np.zeros(len(owner), np.int8) for method in experiment.methods}
         for outcome in outcomes:
-            failed = {records[post].post.id: cause for post, cause in outcome.errors.items()}
-            for match, scores in outcome.scores.items():
-                self.scored[outcome.method, match].scores[outcome.posts] = scores
-                self.scored[outcome.method, match].failed |= failed
-            if outcome.lengths.size:
-                self.lengths[outcome.method] += outcome.lengths
+            places = np.array(outcome.posts)
+            failed = {self.ids[at]: why for at, why in outcome.errors.items() if at < scored}
+            for name, scores in outcome.scores.items():
+                if outcome.method not in self.tables[name]:
+                    self.tables[name][outcome.method] = Scored(np.zeros((scored, COLUMNS)))
+                table = self.tables[name][outcome.method]
+                table.scores[places[places < scored]] = scores[places < scored]
+                table.failed |= failed
+            if outcome.method in self.misses:
+                self.misses[outcome.method][np.isin(owner, places)] = outcome.misses
+                for post, keywords in zip(outcome.posts, outcome.keywords, strict=True):
+                    self.keywords[outcome.method][post] = keywords
+        self.report = self._report()
 
     def scores(self, method: str) -> Floats:
-        return self.scored[method, self.settings.match].scores
+        return self.tables[self.settings.match][method].scores
 
-    def report(self) -> Report:
-        methods = {method: method for method in self.experiment.methods}
-        results = self._compare(methods, self.settings.baseline, self.settings.match)
-        if not any(row.posts for row in results):
-            raise InputError(" ".join(map(_failures, results)))
+    def post_scores(self) -> PostScores:
+        tables = {method: self.scores(method) for method in self.experiment.methods}
+        return PostScores.of(self.report, self.ids, self.experiment.folds, tables)
+
+    def missed(self) -> Iterator[tuple[str, str, str, str]]:
+        """The post, the method, the gold keyword and the class of each miss."""
+        gold = [(each.post.id, word) for each in self.experiment.records for word in each.keywords]
+        for method, classes in self.misses.items():
+            for at in np.flatnonzero(classes > Miss.NONE):
+                yield gold[at][0], method, gold[at][1], Miss(classes[at]).name.lower()
+
+    def _report(self) -> Report:
+        experiment, settings = self.experiment, self.settings
+        methods = self._own(settings.match)
+        if all(len(each.failed) == len(self.ids) for each in methods.values()):
+            raise InputError(" ".join(provenance.failures(methods, len(self.ids))))
+        if published := experiment.published:
+            methods |= surviving_scores(published, self.ids)
         sections = {
-            f"{match}-match": self._compare(methods, self.settings.baseline, match)
-            for match in self.experiment.matches[1:]
+            f"{each}-match": self._compare(self._own(each)) for each in experiment.matches[1:]
         }
-        for name, section in SECTIONS.items() if self.settings.study else ():
-            sections[name] = self._compare(section.variants, section.baseline, self.settings.match)
+        failing = dict(methods)
+        for name, section in SECTIONS.items() if settings.study else ():
+            table = self.tables[settings.match]
+            variants = {label: table[method] for label, method in section.variants.items()}
+            sections[name] = self._compare(variants, section.baseline)
+            if name == "ablations":  # YAKE's variants all fail on the same posts
+                failing[section.baseline] = variants[section.baseline]
         return Report(
-            results=results,
+            results=self._compare(methods),
             sections=sections,
-            recall_by_length=self._by_length(),
-            map_by_author=self._by_author(),
+            recall_by_length=breakdowns.by_length(experiment, self.misses),
+            map_by_author=breakdowns.by_column("author", experiment, methods),
+            groups={name: breakdowns.by_column(name, experiment, methods) for name in settings.by},
+            present=self._compare(self._own(PRESENT)),
+            absent=self._compare(self._own(ABSENT)),
+            partial=self._compare(self._own(PARTIAL), average=Average.MACRO),
+            errors=breakdowns.error_counts(self.misses),
+            people=self._people(),
+            no_keyword=self._no_keyword(),
+            survivors=survivors(published, self.ids) if published else None,
+            sets=self._sets(),
             posts=self._coverage(),
-            # YAKE's variants all fail on the same posts, so one speaks for them.
-            warnings=self._warnings(results + sections.get("ablations", [])[:1]),
-            settings=self.settings,
-            signature=self._signature(),
+            methods=provenance.method_facts(experiment),
+            languages=experiment.languages.shares,
+            is_language_recognised=not (experiment.languages.is_named or experiment.gold.language),
+            warnings=provenance.warnings(experiment, failing),
+            settings=settings,
+            signature=provenance.signature(experiment),
         )
 
-    def _compare(self, methods: dict[str, str], baseline: str, match: Match) -> list[Row]:
-        scored = {label: self.scored[method, match] for label, method in methods.items()}
-        return compare(scored, baseline, self.experiment.folds, self.settings)
+    def _own(self, table: str) -> dict[str, Scored]:
+        return {method: self.tables[table][method] for method in self.experiment.methods}
 
-    def _by_length(self) -> list[Group]:
-        counts = {method: self.lengths[method] for method in self.experiment.methods}
-        return [
-            Group(
-                name=name,
-                size=int(max(gold[length] for gold, _ in counts.values())),
-                figures={
-                    method: hits[length] / gold[length] if gold[length] else None
-                    for method, (gold, hits) in counts.items()
-                },
-            )
-            for length, name in enumerate(LENGTHS)
-        ]
+    def _compare(
+        self,
+        methods: dict[str, Scored],
+        baseline: str = "",
+        folds: Sequence[int] = (),
+        average: Average | None = None,
+    ) -> list[Row]:
+        settings = replace(self.settings, average=average or self.settings.average)
+        folds = folds or self.experiment.folds
+        return compare(methods, baseline or settings.baseline, folds, settings)
 
-    def _by_author(self) -> list[Group]:
-        authors = [record.post.author for record in self.experiment.records]
-        named = [name for name, _ in Counter(filter(None, authors)).most_common(MOST_AUTHORS)]
-        if not named:
-            return []
-        number = {name: index for index, name in enumerate(named)}
-        group = np.array([number.get(author, len(named)) for author in authors])
-        return [
-            Group(
-                name=[*named, "(others)"][index],
-                size=int((group == index).sum()),
-                figures={
-                    method: defined(figures(self.scores(method)[group == index].sum(axis=0))[AP])
-                    for method in self.experiment.methods
-                },
-            )
-            for index in np.unique(group)
-        ]
+    def _people(self) -> People | None:
+        if PEOPLE not in self.tables:
+            return None
+        scores = self.experiment.scorer(range(len(self.ids)), self.settings.match).people()
+        methods = self._own(PEOPLE)
+        name = PEOPLE if PEOPLE not in methods else "annotators"
+        rows = self._compare({name: Scored(scores), **methods}, name, average=Average.MACRO)
+        first = rows[0]
+        return People(posts=first.posts, f1=first.f1, interval=first.intervals["f1"], results=rows)
+
+    def _no_keyword(self) -> NoKeyword | None:
+        if not (posts := len(self.experiment.selection.no_keyword)):
+            return None
+        shares, tables = {}, {}
+        for method, keywords in self.keywords.items():
+            is_right = [each is not None and not each for each in keywords[-posts:]]
+            shares[method] = sum(is_right) / posts
+            f1 = np.concatenate([self.scores(method)[:, F1_M], is_right])
+            tables[method] = Scored(only({F1_M: f1}, np.ones(len(f1))))
+        rows = self._compare(tables, folds=self.experiment.all_folds, average=Average.MACRO)
+        return NoKeyword(posts=posts, gave_nothing=shares, results=rows)
+
+    def _sets(self) -> SetsResult | None:
+        experiment, settings = self.experiment, self.settings
+        if not settings.sets:
+            return None
+        return score_sets(
+            settings.sets, experiment.records, experiment.batch, self.keywords,
+            experiment.extractors, match_key(settings.match, settings.language), settings.seed,
+        )  # fmt: skip
 
     def _coverage(self) -> Coverage:
         experiment = self.experiment
-        gold = [
-            (distinct(record.keywords), record.post.text)
-            for record in experiment.records
-            if record.post.text.strip()
-        ]
+        present, absent = (
+            int(self.tables[name][experiment.methods[0]].scores[:, GOLD].sum())
+            for name in (PRESENT, ABSENT)
+        )
         return Coverage(
             total=len(experiment.gold.records),
-            scored=len(experiment.records),
-            without_text=experiment.without_text,
-            without_gold=experiment.without_gold,
+            scored=len(self.ids),
             is_model_labelled=experiment.gold.is_model_labelled,
-            gold_keywords=sum(len(keywords) for keywords, _ in gold),
-            absent_from_text=sum(len(absent_keywords(*post)) for post in gold),
+            gold_keywords=present + absent,
+            absent_from_text=absent,
+            **experiment.selection.left_out,
         )
-
-    def _warnings(self, results: list[Row]) -> list[str]:
-        experiment = self.experiment
-        left_out = {
-            "Posts without text": experiment.without_text,
-            "Posts without gold keywords": experiment.without_gold,
-            "Rows of the gold file that could not be read": len(experiment.gold.rejected),
-        }
-        warnings = [f"{what}, not scored: {count:,}." for what, count in left_out.items() if count]
-        warnings += [_failures(row) for row in results if row.failed]
-        known = {record.post.id for record in experiment.gold.records}
-        for name, given in experiment.predictions.items():
-            if missing := sum(record.post.id not in given for record in experiment.records):
-                warnings.append(f"Posts missing from {name}, which score 0: {missing:,}.")
-            if extra := len(given.keys() - known):
-                warnings.append(f"Posts in {name} that are not in the gold set: {extra:,}.")
-        return warnings
-
-    def _signature(self) -> Signature:
-        experiment, settings = self.experiment, self.settings
-        extractors = {
-            name: extractor
-            for name, extractor in experiment.extractors.items()
-            if name in experiment.methods
-        }
-        stated: dict[str, Any] = {
-            name: getattr(settings, name)
-            for name in ("top", "match", "average", "baseline", "pair_by", "folds_by", "language")
-        }
-        stated |= {"max_words": settings.max_words, "methods": ",".join(experiment.methods)}
-        if any(extractor.uses_tags for extractor in extractors.values()):
-            stated["tagger"] = tagger_name(experiment.batch)
-        trained = [name for name, found in extractors.items() if isinstance(found, Trainable)]
-        stated["cross_validated"] = ",".join(trained) or None
-        if experiment.predictions:
-            given = experiment.predictions.values()
-            stated["predictions"] = data_hash(map(dict, given))
-        # Stop lists come with yake, and the lexicon with textblob.
-        libraries = {"yake", "pystemmer", *(["textblob"] * (stated.get("tagger") == "lexicon"))}
-        libraries.update(*(extractor.libraries for extractor in extractors.values()))
-        libraries.update(filter(None, (find_method(name).package for name in settings.methods)))
-        return sign(experiment.data_hash, stated, settings.seed, libraries)
-
-
-def _failures(row: Row) -> str:
-    post, cause = min(row.failed.items())
-    if not row.posts:
-        return f"{row.method} failed on every post: {cause}"
-    return (
-        f"Posts on which {row.method} failed, left out of its figures: {len(row.failed):,}. "
-        f"On post {post}: {cause}"
-    )

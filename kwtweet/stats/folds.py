@@ -2,6 +2,8 @@
 
 import hashlib
 import heapq
+import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +11,8 @@ from kwtweet.errors import InputError
 from kwtweet.text.duplicates import duplicate_key
 
 FOLDS = 5
+_CUT_OFF = re.compile(r" ?[^ …]{0,30} ?(?:…|\.\.\.)$")  # with the word that it cut through
+_SHORTEST_START = 50  # characters; fewer could open unrelated posts
 
 
 def assign_folds(groups: Sequence[str], folds: int = FOLDS, seed: int = 0) -> list[int]:
@@ -33,10 +37,26 @@ def post_folds(
     texts: Sequence[str], authors: Sequence[str] | None = None, seed: int = 0, folds: int = FOLDS
 ) -> list[int]:
     """A fold from 0 for each post. Given authors, each author's posts stay together too."""
-    groups = list(map(duplicate_key, texts))
+    groups = copy_groups(texts)
     if authors is not None:
         groups = _by_author(groups, authors)
     return assign_folds(groups, folds, seed)
+
+
+def copy_groups(texts: Sequence[str]) -> list[str]:
+    """A name for each text, which its copies and reposts share, even those that were cut short."""
+    keys = list(map(duplicate_key, texts))
+    ordered = sorted(set(keys))
+    group = {}
+    for key in ordered:
+        start = _CUT_OFF.sub("", key)
+        if start != key and len(start) >= _SHORTEST_START:
+            at = bisect_left(ordered, start)
+            while at < len(ordered) and ordered[at].startswith(start):
+                if len(start) < len(group.setdefault(ordered[at], start)):
+                    group[ordered[at]] = start
+                at += 1
+    return [group.get(key, key) for key in keys]
 
 
 def _by_author(texts: Sequence[str], authors: Sequence[str]) -> list[str]:

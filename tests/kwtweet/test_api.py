@@ -70,14 +70,19 @@ def test_predictions_can_be_scored_without_texts_and_a_missing_post_is_reported(
         api.evaluate(gold, predictions={"mine": {"9": ["z"]}})
 
 
-def test_a_post_that_fails_is_reported_and_left_out_without_being_quoted():
+def test_a_post_that_fails_is_reported_and_scores_0_without_being_quoted():
     gold = {row["text"]: row["keywords"] for row in ROWS[1:]}
     with pytest.warns(UserWarning, match="Posts on which oracle failed.*: 1"):
         report = api.evaluate(ROWS, {"oracle": gold.__getitem__, "broken": lambda text: 1 / 0})
     oracle, broken = report.results
-    assert (oracle.map, oracle.posts, list(oracle.failed)) == (1, 29, [ROWS[0]["id"]])
+    assert (oracle.map, oracle.posts, list(oracle.failed)) == (
+        pytest.approx(29 / 30),
+        30,
+        [ROWS[0]["id"]],
+    )
+    assert "oracle failed, which score 0: 1." in report.to_latex()
     assert "Alder" not in report.model_dump_json()
-    assert (broken.map, broken.intervals["map"]) == (None, None)
+    assert (broken.map, broken.intervals["map"]) == (0, (0, 0))
     with pytest.raises(InputError, match="failed on every post: ZeroDivisionError"):
         api.evaluate(ROWS, lambda text: 1 / 0)
 
@@ -184,6 +189,7 @@ def test_a_study_has_every_table_of_the_thesis(study):
         "ngram-size",
         "results",
     ]
+    assert (folder / "figures/ngram-size.pdf").read_bytes().startswith(b"%PDF")
 
 
 def test_every_format_has_the_same_figures_and_keeps_names_as_text(study):

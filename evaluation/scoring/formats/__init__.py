@@ -1,33 +1,49 @@
 """A report as terminal text, HTML, Markdown, LaTeX, CSV and JSON."""
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Callable
+from functools import partial
 
 from evaluation.scoring.formats import html, latex, markdown, spreadsheet
-from evaluation.scoring.formats.charts import draw_charts
-from evaluation.scoring.paragraph import methods_paragraph
-from evaluation.scoring.report import Report
-from evaluation.scoring.tables import all_tables
+from evaluation.scoring.layout import document_of
+from evaluation.scoring.post_scores import PostScores
+from evaluation.scoring.report import CombinedReport, Report
+from evaluation.scoring.settings import METRICS
+from kwtweet.tables import table_bytes
+
+# By their paths. Each is made when it is called for.
+Files = dict[str, Callable[[], bytes]]
 
 
-def report_files(report: Report, charts: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Every file by its path. `charts` is what `draw_charts` gave."""
-    texts = {
-        "report.html": html.document(report, charts),
-        "report.md": markdown.document(report),
-        "report.tex": latex.document(report),
-        "report.json": report.model_dump_json(indent=2) + "\n",
-        "methods.txt": methods_paragraph(report) + "\n",
+def report_files(report: Report | CombinedReport) -> Files:
+    document = document_of(report)
+    files: Files = {
+        "report.html": lambda: html.document(document).encode(),
+        "report.md": lambda: markdown.document(document).encode(),
+        "report.tex": lambda: latex.document(document).encode(),
+        "report.csv": lambda: spreadsheet.every_figure(report),
+        "report.json": lambda: f"{report.model_dump_json(indent=2)}\n".encode(),
+        "methods.txt": lambda: ("\n\n".join(document.paragraphs) + "\n").encode(),
     }
-    files = {name: text.encode() for name, text in texts.items()}
-    files["report.csv"] = spreadsheet.every_figure(report)
-    for table in all_tables(report):
-        files[f"tables/{table.name}.csv"] = spreadsheet.table(table)
-        files[f"tables/{table.name}.tex"] = latex.table(table).encode()
-    return files | {f"figures/{name}.svg": svg for name, svg in charts.items()}
+    # A spreadsheet has room for every metric.
+    for table in document_of(report.showing(list(METRICS), unless_chosen=True)).tables:
+        files[f"tables/{table.name}.csv"] = partial(spreadsheet.table, table)
+    for table in document.tables:
+        files[f"tables/{table.name}.tex"] = partial(str.encode, latex.table(table))
+        if draw := table.chart:
+            files |= {
+                f"figures/{table.name}.{kind}": partial(draw, kind) for kind in ("svg", "pdf")
+            }
+    return files
 
 
-def write_report(report: Report, folder: Path) -> None:
-    for name, content in report_files(report, draw_charts(report)).items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+def score_files(scores: Callable[[], PostScores]) -> Files:
+    """What a run has for each post, without any text."""
+
+    def folds() -> bytes:
+        return table_bytes(["id", "fold"], zip(scores().ids, scores().folds, strict=True), "csv")
+
+    return {
+        "scores.json": lambda: f"{scores().model_dump_json()}\n".encode(),
+        "scores.csv": lambda: scores().as_csv(),
+        "folds.csv": folds,
+    }

@@ -4,10 +4,7 @@ from base64 import b64encode
 from collections.abc import Mapping
 from html import escape
 
-from evaluation.scoring.paragraph import methods_paragraph
-from evaluation.scoring.report import Report
-from evaluation.scoring.tables import Cell, Score, Table, all_tables
-from kwtweet.signature import one_line
+from evaluation.scoring.tables import Cell, Document, Score, Table
 
 _MEANINGS = {"▲": "better", "△": "better", "▼": "worse", "▽": "worse"}
 _STYLE = """
@@ -26,26 +23,26 @@ tbody th { font-weight: 400; }
 """
 
 
-def document(report: Report, charts: Mapping[str, bytes]) -> str:
-    body = [f"<h1>{report.title}</h1>", f"<p>{escape(methods_paragraph(report))}</p>"]
-    body += [f'<p class="warning">{escape(warning)}</p>' for warning in report.warnings]
-    for each in all_tables(report):
-        body += [
-            f"<h2>{escape(each.title)}</h2>",
-            table(each),
-            f"<p><small>{escape(each.note)}</small></p>",
-        ]
-        if svg := charts.get(each.name):
-            source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+def document(document: Document) -> str:
+    body = [f"<h1>{document.title}</h1>", *(f"<p>{escape(p)}</p>" for p in document.paragraphs)]
+    body += [f'<p class="warning">{escape(warning)}</p>' for warning in document.warnings]
+    for each in document.tables:
+        body += [f"<h2>{escape(each.title)}</h2>", noted_table(each)]
+        if each.chart:
+            source = f"data:image/svg+xml;base64,{b64encode(each.chart('svg')).decode()}"
             body.append(f'<img src="{source}" alt="The table above as a chart">')
-    body.append(f"<p><small><code>{escape(one_line(report.signature))}</code></small></p>")
+    body += [f"<p><small><code>{escape(each)}</code></small></p>" for each in document.signatures]
     return (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{report.title}</title>\n<style>{_STYLE}</style>\n"
+        f"<title>{document.title}</title>\n<style>{_STYLE}</style>\n"
         + "\n".join(body)
         + "\n</html>\n"
     )
+
+
+def noted_table(each: Table) -> str:
+    return f"{table(each)}\n<p><small>{escape(each.full_note)}</small></p>"
 
 
 def table(table: Table, links: Mapping[str, str] | None = None) -> str:

@@ -2,10 +2,7 @@
 
 import re
 
-from evaluation.scoring.paragraph import methods_paragraph
-from evaluation.scoring.report import Report
-from evaluation.scoring.tables import Table, all_tables, with_mark
-from kwtweet.signature import one_line
+from evaluation.scoring.tables import Document, Table, with_mark
 
 _PREAMBLE = r"""\documentclass{article}
 \usepackage[T1]{fontenc}
@@ -23,16 +20,20 @@ _COMMANDS = {
     "△": r"$\vartriangle$", "▽": r"$\triangledown$",
 }  # fmt: skip
 _TYPESET = re.compile(r"[ -~À-ÏÑ-ÖØ-Ýß-ïñ-öø-ýÿ]")
-_WIDEST = 7  # columns that fit the page
+_WIDEST, _LONGEST = 7, 60  # the columns, and the characters of their headings, that fit the page
 
 
-def document(report: Report) -> str:
-    signature = escape(one_line(report.signature)).replace(r"\textbar{}", r" \textbar{} ")
+def document(document: Document) -> str:
+    signatures = (
+        escape(each).replace(r"\textbar{}", r" \textbar{} ").replace(",", ", ")
+        for each in document.signatures
+    )
     body = [
-        rf"\section*{{{report.title}}}",
-        *map(escape, [methods_paragraph(report), *report.warnings]),
-        rf"{{\footnotesize\raggedright {signature.replace(',', ', ')}\par}}",
-        *map(table, all_tables(report)),
+        rf"\section*{{{document.title}}}",
+        *map(escape, [*document.paragraphs, *document.warnings]),
+        *(rf"{{\footnotesize\raggedright {signature}\par}}" for signature in signatures),
+        # LaTeX holds only so many tables that wait for a place.
+        *(table(each) + "\\clearpage" * (n % 12 == 0) for n, each in enumerate(document.tables, 1)),
     ]
     return "\n\n".join([_PREAMBLE + r"\begin{document}", *body, "\\end{document}\n"])
 
@@ -52,12 +53,12 @@ def table(table: Table) -> str:
             r"\end{tabular}",
         ]
     )
-    if len(table.header) > _WIDEST:
+    if len(table.header) > _WIDEST or len("".join(table.header)) > _LONGEST:
         tabular = f"\\resizebox{{\\linewidth}}{{!}}{{%\n{tabular}}}"
     return (
         "% Needs the packages amssymb, booktabs and graphicx.\n"
         "\\begin{table}[htbp]\n\\centering\n"
-        f"\\caption{{{escape(f'{table.title}. {table.note}')}}}\n\\label{{tab:{table.name}}}\n"
+        f"\\caption{{{escape(f'{table.title}. {table.full_note}')}}}\n\\label{{tab:{table.name}}}\n"
         f"{tabular}\n\\end{{table}}\n"
     )
 

@@ -1,16 +1,13 @@
 import re
 
-from evaluation.scoring.paragraph import methods_paragraph
-from evaluation.scoring.report import Report
-from evaluation.scoring.tables import Table, all_tables, with_mark
-from kwtweet.signature import one_line
+from evaluation.scoring.tables import Document, Table, with_mark
 from kwtweet.text.terminal import printable
 
 
-def document(report: Report) -> str:
-    blocks = [f"# {report.title}", *map(escape, [methods_paragraph(report), *report.warnings])]
-    blocks += [f"## {each.title}\n\n{table(each)}" for each in all_tables(report)]
-    return "\n\n".join([*blocks, escape(one_line(report.signature))]) + "\n"
+def document(document: Document) -> str:
+    blocks = [f"# {document.title}", *map(escape, [*document.paragraphs, *document.warnings])]
+    blocks += [f"## {escape(each.title)}\n\n{table(each)}" for each in document.tables]
+    return "\n\n".join([*blocks, *map(escape, document.signatures)]) + "\n"
 
 
 def table(table: Table) -> str:
@@ -20,7 +17,7 @@ def table(table: Table) -> str:
         *([escape(name), *map(with_mark, cells)] for name, cells in table.rows),
     ]
     lines = [f"| {' | '.join(row)} |" for row in rows]
-    return "\n".join([*lines, "", escape(table.note)]).rstrip()
+    return "\n".join([*lines, "", escape(table.full_note)]).rstrip()
 
 
 def escape(text: str) -> str:

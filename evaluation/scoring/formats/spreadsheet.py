@@ -1,6 +1,9 @@
 """CSV, with numbers at full precision and marks in columns of their own."""
 
-from evaluation.scoring.report import Report
+from collections.abc import Iterator
+from itertools import product
+
+from evaluation.scoring.report import CombinedReport, Report
 from evaluation.scoring.settings import METRICS
 from evaluation.scoring.tables import Cell, Interval, Score, Table
 from kwtweet.signature import one_line
@@ -13,36 +16,34 @@ def table(table: Table) -> bytes:
         return [column for name, cell in pairs for column in _columns(name, cell)]
 
     header = [table.header[0], *(name for name, _ in spread(table.rows[0][1]))]
-    rows = ([name, *(value for _, value in spread(cells))] for name, cells in table.rows)
-    return table_bytes(header, rows, "csv")
+    notes = [" ".join(table.caveats)] * bool(table.caveats)
+    rows = ([name, *(value for _, value in spread(cells)), *notes] for name, cells in table.rows)
+    return table_bytes(header + ["Notes"] * len(notes), rows, "csv")
 
 
-def every_figure(report: Report) -> bytes:
+def every_figure(report: Report | CombinedReport) -> bytes:
     """One row for each metric of each method in each comparison."""
-    header = [
-        "table",
-        "method",
-        "metric",
-        "value",
-        "low",
-        "high",
-        "p",
-        "mark",
-        "posts",
-        "signature",
-    ]
-    signature = one_line(report.signature)
-    rows = (
-        [
-            *(name, row.method, metric, getattr(row, metric)),
-            *(row.intervals[metric] or (None, None)),
-            *(row.p_values.get(metric), row.marks.get(metric), row.posts, signature),
-        ]
-        for name, rows in ({"results": report.results} | report.sections).items()
-        for row in rows
-        for metric in METRICS
-    )
-    return table_bytes(header, rows, "csv")
+    header = "table method metric value low high p mark posts signature failed notes".split()  # noqa: SIM905
+    if isinstance(report, Report):
+        return table_bytes(header, _figures(report), "csv")
+    rows = ([name, *row] for name, its in report.gold_sets.items() for row in _figures(its))
+    return table_bytes(["gold_set", *header], rows, "csv")
+
+
+def _figures(report: Report) -> Iterator[list[object]]:
+    signature, notes = one_line(report.signature), " ".join(report.caveats)
+    comparisons = {"results": report.results, **report.sections}
+    comparisons |= {"present": report.present, "absent": report.absent, "partial": report.partial}
+    for name, part in {"people": report.people, "no-keyword": report.no_keyword}.items():
+        comparisons[name] = part.results if part else []
+    for name, rows in comparisons.items():
+        for row, metric in product(rows, METRICS):
+            if (value := row.figure(metric)) is not None:
+                yield [
+                    *(name, row.method, metric, value, *(row.intervals[metric] or (None, None))),
+                    *(row.p_values.get(metric), row.marks.get(metric), row.posts, signature),
+                    *(len(row.failed), notes),
+                ]
 
 
 def _columns(name: str, cell: Cell) -> list[tuple[str, object]]:

@@ -1,17 +1,27 @@
 """Plain text with aligned columns."""
 
+from itertools import starmap
+
 from rich.cells import cell_len
 
-from evaluation.scoring.report import Report
-from evaluation.scoring.tables import Table, all_tables, main_tables, with_mark
+from evaluation.scoring.layout import document_of
+from evaluation.scoring.report import CombinedReport, Report
+from evaluation.scoring.tables import Table, with_mark
 from kwtweet.signature import one_line
 from kwtweet.text.terminal import printable
 
 
-def document(report: Report, details: bool = False) -> str:
-    tables = all_tables(report) if details else main_tables(report)
-    footer = f"{report.posts}\n{printable(one_line(report.signature))}"
-    return "\n\n".join([*map(table, tables), footer])
+def document(report: Report | CombinedReport, details: bool = False) -> str:
+    tables = document_of(report, details).tables
+    named = report.gold_sets if isinstance(report, CombinedReport) else {"": report}
+    return "\n\n".join([*map(table, tables), *starmap(_footer, named.items())])
+
+
+def _footer(name: str, report: Report) -> str:
+    override = "; --language overrides it" * report.is_language_recognised
+    facts = f"{report.posts} Language: {report.language_note}{override}."
+    lines = [f"{name}: {facts}" if name else facts, *report.caveats, one_line(report.signature)]
+    return "\n".join(map(printable, lines))
 
 
 def table(table: Table) -> str:
@@ -25,4 +35,6 @@ def table(table: Table) -> str:
         )
         for row in rows
     )
-    return "\n".join([table.title, *map(str.rstrip, lines), table.note]).rstrip()
+    return "\n".join(
+        [printable(table.title), *map(str.rstrip, lines), printable(table.note)]
+    ).rstrip()

@@ -12,19 +12,23 @@ from annotation.corpus.removal import remove_texts
 from annotation.demo.loading import load_demo
 from annotation.releases.freezing import create_release
 from annotation.releases.importing import store_gold
+from annotation.tagging.answers import save_answer
 from evaluation.runs import predictions
 from evaluation.runs.lifecycle import start_run
 from evaluation.runs.models import Prediction, Run
+from evaluation.runs.packing import pack, unpack
 from evaluation.scoring.paragraph import methods_paragraph
-from evaluation.scoring.settings import Settings
+from evaluation.scoring.settings import METRICS_AT_K, Settings
 from kwtweet import api
 from kwtweet.jobs.models import Job
 from kwtweet.jobs.running import execute
+from tests.evaluation.scoring.test_reports import FIRST_VERSION
 from tests.support.gold import ROWS, write_lines
 from tests.support.rows import accept_guidelines, add_answers, add_posts
 
 PAGES = "/projects/harbour/runs/"
 CALLS = f"/api/v1{PAGES}"
+NO_TEXT = {"id": "7", "keywords": ["no text"]}
 
 
 @pytest.fixture(autouse=True)
@@ -34,7 +38,7 @@ def several_tasks(monkeypatch):
 
 @pytest.fixture
 def release(project, tmp_path):
-    rows = [*ROWS, {"id": "7", "keywords": ["no text"]}]
+    rows = [*ROWS, NO_TEXT]
     store_gold(project, read_gold(write_lines(tmp_path / "gold.jsonl", rows)))
     return create_release(project, "v1")
 
@@ -66,8 +70,9 @@ def test_a_run_from_the_api_gives_the_figures_of_the_python_api(client, release,
     assert client.get(f"{CALLS}{reply.data['id']}/").data["job"]["total"] == 4
     run_jobs()
     run = client.get(f"{CALLS}{reply.data['id']}/").json()
-    expected = api.evaluate(ROWS, methods).model_dump(mode="json")
-    assert run["report"]["results"] == expected["results"]
+    expected = api.evaluate([*ROWS, NO_TEXT], methods).model_dump(mode="json")
+    for ours, theirs in zip(run["report"]["results"], expected["results"], strict=True):
+        assert ours | {"folds": []} == theirs | {"folds": []}  # a release has its own
     assert run["report"]["signature"] == expected["signature"]
     assert run["report"]["posts"]["without_text"] == 1
     assert [row["map"] for row in run["results"]] == [row["map"] for row in expected["results"]]
@@ -243,10 +248,95 @@ def test_an_admin_who_tags_sees_no_keywords_of_posts_they_could_be_given(
     run = start_run(create_release(project, "v1"), Settings(["rake", "users"]))
     run_jobs()
     a, b = run.results.order_by("pk").values_list("pk", flat=True)
-    client, pair = client_of(accept_guidelines(admin)), f"comparison/?a={a}&b={b}"
+    save_answer(accept_guidelines(admin), add_posts(project, 1)[0].external_id, ["x"])
+    client, pair = client_of(admin), f"comparison/?a={a}&b={b}"
     for path in (f"results/{a}/", f"results/{a}/predictions/", pair):
         for root in (PAGES, CALLS):
             text = client.get(root + path).text
             assert ("Lighthouse" in text, "Zanzibar" in text) == (True, False)
     assert "1 post that you could still be given" in client.get(PAGES + pair).text
     assert client.get(CALLS + pair).data["ties"] == 2
+
+
+def test_misses_can_be_filtered_and_searched(client, finished):
+    result = finished("rake", top=1).results.get()
+    counts = result.figures["errors"]
+    for error in "absent", "ranked_too_low", "never_proposed":
+        found = client.get(f"{CALLS}results/{result.pk}/", {"error": error}).data
+        classes = [
+            [miss["error"] for miss in post["attempts"][0]["missed"]] for post in found["results"]
+        ]
+        assert all(error in of_post for of_post in classes)
+        assert sum(of_post.count(error) for of_post in classes) == counts[error] > 0
+    page = client.get(result.get_absolute_url(), {"error": "absent", "q": "NORWICK"}).text
+    assert (page.count("<article"), "(absent from the text)" in page) == (1, True)
+
+
+def test_predictions_alone_are_tested_against_the_leaderboards_baseline(client, finished, run_jobs):
+    earlier = finished("users", "yake")
+    reply = client.post(CALLS, {"predictions": upload(ROWS)}, format="multipart")
+    run_jobs()
+    mine, baseline = Run.objects.get(pk=reply.data["id"]).report.results
+    expected = api.evaluate(ROWS, "yake", predictions={"mine": ROWS}).results[1]
+    assert baseline.method == f"yake (run {earlier.pk})"
+    assert mine.p_values == expected.p_values
+    (board,) = client.get(f"{CALLS}leaderboards/{earlier.release_id}/").data["results"]
+    assert [row["method"] for row in board["results"]] == ["mine", "yake", "users"]
+
+
+def test_a_runs_scores_file_serves_a_later_run(client, finished, run_jobs):
+    scores = client.get(f"{CALLS}{finished('rake').pk}/file/?name=scores.json").content
+    body = {"methods": ["rake"], "scores": SimpleUploadedFile("scores.json", scores)}
+    reply = client.post(CALLS, body, format="multipart")
+    run_jobs()
+    new, published = Run.objects.get(pk=reply.data["id"]).report.results
+    assert (published.method, published.f1_at) == ("rake (published)", new.f1_at)
+
+
+def test_several_releases_in_one_table_and_training_on_another(
+    client, project, release, run_jobs, tmp_path
+):
+    more = [row | {"id": f"5{row['id']}", "text": f"Update: {row['text']}"} for row in ROWS[:12]]
+    store_gold(project, read_gold(write_lines(tmp_path / "more.jsonl", more)))
+    second = create_release(project, "v2")
+    form = {"release": [release.pk, second.pk], "methods": ["rake"], "predictions": upload(ROWS)}
+    page = client.post(f"{PAGES}new/", form, format="multipart").url
+    assert "Cancel" in client.get(page).text
+    run_jobs()
+    assert "v2 MAP@10" in client.get(page).text
+    assert "v2 R@10" in client.get(f"{page}&metrics=recall").text
+    sets = json.loads(client.get(f"/api/v1{page}").content)["gold_sets"]
+    assert [its["results"][1]["map"] for its in sets.values()] == pytest.approx([1, 30 / 42])
+    assert client.get(f"/api/v1{page}&name=figures/results.pdf").content.startswith(b"%PDF")
+
+    (run,) = client.post(CALLS, {"releases": ["v1"], "train": "v2", "methods": ["learned"]}).data
+    run_jobs()
+    assert "learned from 12 other posts" in methods_paragraph(Run.objects.get(pk=run["id"]).report)
+
+
+def test_a_run_of_the_first_version_keeps_its_figures_and_its_own_board(client, release, finished):
+    old = finished("rake")
+    old.report_json, old.folds, old.basis = FIRST_VERSION.read_text("utf-8"), None, "first"
+    old.options = json.loads(old.report_json)["settings"]
+    old.save()
+    result = old.results.get()
+    result.figures = old.report.results[0].model_dump(include={*METRICS_AT_K, "intervals", "posts"})
+    result.scores = pack([unpack(result.scores)[0][:, :8]])
+    result.save()
+    assert "its tests are one-sided" in client.get(old.get_absolute_url()).text
+    assert "(absent from the text)" in client.get(result.get_absolute_url()).text
+    assert client.get(f"{CALLS}{old.pk}/file/").status_code == 200
+    finished("rake")
+    assert client.get(PAGES).text.count("An earlier version scored these") == 1
+    boards = client.get(f"{CALLS}leaderboards/{release.pk}/").data["results"]
+    assert [bool(board["results"][0]["f1_at"]) for board in boards] == [True, False]
+
+
+def test_a_task_that_ended_before_an_upgrade_is_scored_again(release, finished, run_jobs):
+    run = start_run(release, Settings(["rake"]))
+    execute(run.job_id)
+    part = run.job.parts.first()
+    execute(part.pk)
+    Job.objects.filter(pk=part.pk).update(result={"outcomes": [], "seconds": 0})
+    run_jobs()
+    assert Run.objects.get(pk=run.pk).report == finished("rake").report

@@ -1,0 +1,130 @@
+"""Evaluate on one gold set or on several, on this machine, and write everything out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from pathlib import Path
+
+from annotation.corpus.readers import key_names
+from annotation.corpus.readers.records import GoldSet
+from annotation.releases.archive.identifier import gold_id
+from evaluation.extractors.base import Extractor
+from evaluation.scoring.experiment import Experiment, Predictions
+from evaluation.scoring.formats import Files, report_files, score_files
+from evaluation.scoring.post_scores import PostScores
+from evaluation.scoring.predictions import predictions_bytes
+from evaluation.scoring.report import CombinedReport, Report
+from evaluation.scoring.settings import Settings
+from evaluation.scoring.summary import Summary
+from kwtweet.errors import InputError, unknown
+from kwtweet.files import write_folder
+from kwtweet.tables import table_bytes
+
+
+def experiments(
+    sets: Mapping[str, GoldSet],
+    settings: Settings,
+    predictions: Predictions,
+    own: Mapping[str, Extractor] | None = None,
+    *,
+    train: GoldSet | None = None,
+    model: bytes | None = None,
+    scores: Sequence[PostScores] = (),
+) -> dict[str, Experiment]:
+    """Predictions named `NAME@SET` are for that set. Published scores find their own."""
+    given, published = _predictions_by_set(sets, predictions), _scores_by_set(sets, scores)
+    found = {}
+    for name, gold in sets.items():
+        try:
+            found[name] = Experiment(
+                gold,
+                settings,
+                given[name],
+                own,
+                train=train,
+                model=model,
+                published=published.get(name),
+            )
+        except InputError as error:
+            raise error if len(sets) == 1 else InputError(f"{name}: {error}") from None
+    return found
+
+
+def report_of(summaries: Mapping[str, Summary]) -> Report | CombinedReport:
+    reports = {name: summary.report for name, summary in summaries.items()}
+    return CombinedReport(gold_sets=reports) if len(reports) > 1 else next(iter(reports.values()))
+
+
+def write_results(
+    folder: Path, report: Report | CombinedReport, summaries: Mapping[str, Summary]
+) -> None:
+    files, stems = report_files(report), key_names(summaries)
+    for name, summary in summaries.items():
+        place = f"sets/{stems[name]}/" * (len(summaries) > 1)
+        files |= {place + path: make for path, make in _per_post_files(summary).items()}
+    write_folder(folder, {path: make() for path, make in files.items()})
+
+
+def _per_post_files(summary: Summary) -> Files:
+    ids = [record.post.id for record in summary.experiment.posts]
+    files = score_files(cache(summary.post_scores))
+    header = ["id", "method", "keyword", "error"]
+    files["errors.csv"] = lambda: table_bytes(header, summary.missed(), "csv")
+    for method, stem in key_names(summary.keywords).items():
+        pairs = zip(ids, summary.keywords[method], strict=True)
+        given = {post: keywords for post, keywords in pairs if keywords is not None}
+        files[f"predictions/{stem}.jsonl"] = partial(predictions_bytes, given)
+    return files
+
+
+def _predictions_by_set(
+    sets: Mapping[str, GoldSet], predictions: Predictions
+) -> Mapping[str, Predictions]:
+    if len(sets) == 1:
+        return dict.fromkeys(sets, predictions)
+    texts = {name: {r.post.id: r.post.text for r in gold.records} for name, gold in sets.items()}
+    by_set: dict[str, dict[str, Mapping[str, Sequence[str]]]] = {name: {} for name in sets}
+    for label, given in predictions.items():
+        method, at, only = label.rpartition("@")
+        if at and method:
+            if only not in sets:
+                raise InputError(unknown("gold set", only, sets))
+            by_set[only][method] = given
+            continue
+        _check_unambiguous(label, given, texts)
+        holders = [name for name, known in texts.items() if not known.keys().isdisjoint(given)]
+        if not holders:
+            raise InputError(f"None of the post ids in {label} is in any gold set.")
+        for name in holders:
+            others = (known for other, known in texts.items() if other != name)
+            elsewhere = set().union(*others) - texts[name].keys()
+            by_set[name][label] = {
+                post: its for post, its in given.items() if post not in elsewhere
+            }
+    return by_set
+
+
+def _check_unambiguous(
+    label: str, ids: Iterable[str], texts: Mapping[str, Mapping[str, str]]
+) -> None:
+    for post in ids:
+        if len({known.get(post) or "" for known in texts.values()} - {""}) > 1:
+            raise InputError(
+                f"The id {post} is another post in each gold set. Say which set the predictions "
+                f"are for, by naming them {label}@{next(iter(texts))}."
+            )
+
+
+def _scores_by_set(
+    sets: Mapping[str, GoldSet], scores: Sequence[PostScores]
+) -> dict[str, PostScores]:
+    ids = {
+        name: gold_id((record.post.id, record.keywords) for record in gold.records)
+        for name, gold in (sets.items() if scores else ())
+    }
+    found: dict[str, PostScores] = {}
+    for each in scores:
+        names = [name for name, its in ids.items() if its == each.signature.get("data")]
+        for name in names or list(sets)[:1]:  # where none fits, its experiment says why
+            if found.setdefault(name, each) is not each:
+                raise InputError(f"Give one file of scores for {name}.")
+    return found

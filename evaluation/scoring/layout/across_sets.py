@@ -1,0 +1,89 @@
+"""Several gold sets side by side."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from statistics import fmean
+
+from evaluation.scoring.layout import charts, details
+from evaluation.scoring.layout.comparisons import PEOPLE_NOTE, marks_legend, score
+from evaluation.scoring.report import CombinedReport, Report, Row
+from evaluation.scoring.settings import heading
+from evaluation.scoring.tables import Cell, Score, Table
+
+
+def tables(report: CombinedReport) -> list[Table]:
+    sets = report.gold_sets
+    found = [_results(sets, report.first)]
+    if people := {name: its.people.results for name, its in sets.items() if its.people}:
+        note = f"{PEOPLE_NOTE} {marks_legend('people')}"
+        found.append(
+            _table("people", "People and methods", people, {"f1": "F1 at equal length"}, "f1", note)
+        )
+    everywhere = [m for m, _ in found[0].rows if all(m in its.errors for its in sets.values())]
+    if everywhere:
+        totals: dict[str, Counter[str]] = {method: Counter() for method in everywhere}
+        for its in sets.values():
+            for method, total in totals.items():
+                total.update(its.errors[method])
+        table = details.errors(
+            {m: dict(total) for m, total in totals.items()}, report.first.settings.top
+        )
+        found.append(replace(table, title=f"{table.title}, in all the sets"))
+    caveats = [f"{name}: {each}" for name, its in sets.items() for each in its.caveats]
+    return [replace(table, caveats=caveats) for table in found]
+
+
+def _results(sets: Mapping[str, Report], first: Report) -> Table:
+    columns = {metric: heading(metric, first.settings.top) for metric in first.metrics}
+    baselines = {name: its.settings.baseline for name, its in sets.items()}
+    baseline = first.settings.baseline
+    if len(set(baselines.values())) > 1:
+        baseline = ", ".join(f"{method} on {name}" for name, method in baselines.items())
+    results = {name: its.results for name, its in sets.items()}
+    is_tested = any(len(rows) > 1 for rows in results.values())
+    note = marks_legend(baseline, first.is_first_version) * is_tested
+    return _table("results", "Methods on each gold set", results, columns, first.lead_metric, note)
+
+
+def _table(
+    name: str,
+    title: str,
+    sets: Mapping[str, Sequence[Row]],
+    columns: Mapping[str, str],
+    lead: str,
+    note: str,
+) -> Table:
+    """A column for each metric of each set, and the lead metric's mean over the sets."""
+    of_sets = {its: {row.method: row for row in rows} for its, rows in sets.items()}
+    leads = {
+        row.method: [
+            rows[row.method].figure(lead) if row.method in rows else None
+            for rows in of_sets.values()
+        ]
+        for listed in sets.values()
+        for row in listed
+    }
+    means = {
+        m: None if None in values else fmean(v or 0 for v in values) for m, values in leads.items()
+    }
+    methods = sorted(
+        leads,
+        key=lambda method: (
+            -fmean(v for v in leads[method] if v is not None) if any(leads[method]) else 0
+        ),
+    )
+
+    def cells(method: str) -> list[Cell]:
+        scores: list[Cell] = [
+            score(rows[method], metric) if method in rows else Score(None, "")
+            for rows in of_sets.values()
+            for metric in columns
+        ]
+        return scores + [Score(means[method])] * (len(sets) > 1)
+
+    header = ["Method", *(f"{its} {text}" for its in sets for text in columns.values())]
+    header += [f"Mean {columns[lead]}"] * (len(sets) > 1)
+    series = {its: [leads[method][n] for method in methods] for n, its in enumerate(sets)}
+    chart = charts.grouped_bars(methods, series, columns[lead])
+    return Table(name, title, header, [(m, cells(m)) for m in methods], note, chart=chart)

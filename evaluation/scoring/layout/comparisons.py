@@ -1,0 +1,140 @@
+"""Tables that test methods against a baseline."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from evaluation.scoring.layout import charts
+from evaluation.scoring.matches import MATCH_NAMES, Match
+from evaluation.scoring.report import NoKeyword, People, Report, Row
+from evaluation.scoring.settings import METRICS_AT_K, heading
+from evaluation.scoring.study import SECTIONS, SINGLE_FEATURES, SWEEP
+from evaluation.scoring.tables import Cell, Interval, Score, Table
+
+PEOPLE_NOTE = (
+    "Each person's answer is scored against the others' answers to the post, and each method "
+    "against the same. At equal length, a method gives as many keywords as that person did."
+)
+
+
+def tables(report: Report) -> Iterator[Table]:
+    lead, axis = report.lead_metric, heading(report.lead_metric, report.settings.top)
+    rows = ranked(report.results, lead)
+    table = _comparison("results", _title(report.settings.match), rows, report)
+    yield replace(table, chart=charts.bars(rows, lead, axis)) if len(rows) > 1 else table
+    if report.people:
+        yield _people(report.people)
+    if report.no_keyword:
+        yield _no_keyword(report.no_keyword, report)
+    for name, rows in report.sections.items():
+        if section := SECTIONS.get(name):
+            chart = None
+            if name == "ngram-size":
+                chart = charts.line(list(SWEEP), "Most words in a keyword (n)", rows, lead, axis)
+            elif name == "ablations":
+                chart = charts.bars(rows[: 1 + len(SINGLE_FEATURES)], lead, axis)
+            shown = report.showing(METRICS_AT_K, unless_chosen=True)
+            yield replace(
+                _comparison(name, section.title, rows, shown, section.baseline), chart=chart
+            )
+        else:
+            match = Match(name.removesuffix("-match"))
+            yield _comparison(name, _title(match), ranked(rows, lead), report)
+
+
+def by_kind_of_keyword(report: Report) -> Iterator[Table]:
+    kinds = {"present": "occur in the text", "absent": "are absent from the text"}
+    for (name, which), rows in zip(kinds.items(), (report.present, report.absent), strict=True):
+        if rows and (posts := rows[0].posts):
+            rows = ranked(rows, report.lead_metric)
+            table = _comparison(name, f"Keywords that {which}", rows, report)
+            note = f"Posts with such gold: {posts:,} of {report.posts.scored:,}. {table.note}"
+            yield replace(table, note=note.strip())
+    if rows := ranked(report.partial, "f1"):
+        columns = {"precision": "Precision", "recall": "Recall", "f1": "F1"}
+        note = (
+            "Each keyword given, and each in gold, earns its best word overlap with the other side."
+        )
+        note = f"{note} {legend(report, rows)}".strip()
+        yield _table("partial", "Partial matches", rows, columns, "f1", note)
+
+
+def ranked(rows: Sequence[Row], metric: str) -> list[Row]:
+    return sorted(rows, key=lambda row: (row.figure(metric) is None, -(row.figure(metric) or 0)))
+
+
+def score(row: Row, metric: str) -> Score:
+    return Score(row.figure(metric), row.marks.get(metric, ""), row.p_values.get(metric))
+
+
+def legend(report: Report, rows: Sequence[Row], baseline: str = "") -> str:
+    if not any(row.marks for row in rows):
+        return ""
+    return marks_legend(baseline or report.settings.baseline, report.is_first_version)
+
+
+def marks_legend(baseline: str, is_one_sided: bool = False) -> str:
+    sides = "one-sided" if is_one_sided else "two-sided"
+    return f"Better or worse than {baseline}: ▲ ▼ at p < 0.01, △ ▽ at p < 0.05 ({sides})."
+
+
+def _title(match: Match) -> str:
+    return f"Methods, {MATCH_NAMES[match].lower()} match"
+
+
+def _comparison(
+    name: str, title: str, rows: list[Row], report: Report, baseline: str = ""
+) -> Table:
+    # At a cut-off of 5, F1@k and F1@5 are one column.
+    by_heading = {heading(metric, report.settings.top): metric for metric in report.metrics}
+    columns = {metric: text for text, metric in by_heading.items()}
+    lead = by_heading[heading(report.lead_metric, report.settings.top)]
+    return _table(name, title, rows, columns, lead, legend(report, rows, baseline))
+
+
+def _table(
+    name: str, title: str, rows: list[Row], columns: Mapping[str, str], lead: str, note: str
+) -> Table:
+    def cells(row: Row) -> list[Cell]:
+        return [*(score(row, metric) for metric in columns), Interval(row.intervals[lead])]
+
+    header = ["Method", *columns.values(), f"{'MAP' if lead == 'map' else columns[lead]} 95% CI"]
+    return Table(name, title, header, [(row.method, cells(row)) for row in rows], note)
+
+
+def _people(people: People) -> Table:
+    first, *methods = people.results
+    rows: list[tuple[str, list[Cell]]] = [
+        (
+            row.method,
+            [
+                Score(row.keywords, digits=1),
+                score(row, "f1@M"),
+                score(row, "f1"),
+                Interval(row.intervals["f1"]),
+            ],
+        )
+        for row in (first, *ranked(methods, "f1"))
+    ]
+    header = ["Method", "Keywords a post", "F1@M", "F1 at equal length", "95% CI"]
+    note = f"{PEOPLE_NOTE} Posts: {people.posts:,}. {marks_legend(first.method)}"
+    return Table("people", "People and methods", header, rows, note)
+
+
+def _no_keyword(found: NoKeyword, report: Report) -> Table:
+    wrongly = {row.method: row.empty / row.posts for row in report.results}
+    rows: list[tuple[str, list[Cell]]] = [
+        (
+            row.method,
+            [Score(found.gave_nothing[row.method]), Score(wrongly[row.method]), score(row, "f1@M")],
+        )
+        for row in ranked(found.results, "f1@M")
+    ]
+    header = ["Method", "Rightly nothing", "Wrongly nothing", "F1@M, all posts"]
+    note = (
+        f"The shares of the {found.posts:,} posts with empty gold, and of the "
+        f"{report.posts.scored:,} others, for which a method gave nothing. Rightly giving nothing "
+        f"scores 1. {legend(report, found.results)}"
+    )
+    return Table(
+        "no-keyword", "Giving nothing where no keyword applies", header, rows, note.strip()
+    )

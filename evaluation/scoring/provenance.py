@@ -1,0 +1,109 @@
+"""What a report was computed from, and what qualifies its figures."""
+
+import hashlib
+from collections.abc import Mapping
+from typing import Any
+
+from evaluation.extractors.parts_of_speech import tagger_name
+from evaluation.extractors.registry import find_method
+from evaluation.scoring.comparing import Scored
+from evaluation.scoring.experiment import Experiment, records_hash
+from evaluation.scoring.report import MethodFacts
+from evaluation.scoring.selection import LEFT_OUT
+from evaluation.scoring.settings import Pairing
+from kwtweet.signature import Signature, data_hash, sign
+from kwtweet.text import normalise
+
+
+def warnings(experiment: Experiment, methods: Mapping[str, Scored]) -> list[str]:
+    left_out = {LEFT_OUT[name]: count for name, count in experiment.selection.left_out.items()}
+    left_out["Rows of the gold file that could not be read"] = len(experiment.gold.rejected)
+    counts = {f"{what}, not scored": count for what, count in left_out.items()}
+    if any(record.post.fingerprint for record in experiment.gold.records):
+        counts["Texts for which the release has no fingerprint, scored unchecked"] = sum(
+            bool(record.post.text) and not record.post.fingerprint for record in experiment.records
+        )
+    if experiment.learners and experiment.model is None and experiment.training is not None:
+        offered = len(experiment.selection.training or ())
+        what = "Training posts left out for lacking a text or repeating a scored post"
+        counts[what] = offered - len(experiment.training)
+    known = {record.post.id for record in experiment.gold.records}
+    for name, given in experiment.predictions.items():
+        missing = sum(record.post.id not in given for record in experiment.records)
+        counts[f"Posts missing from {name}, which score 0"] = missing
+        counts[f"Posts in {name} that are not in the gold set"] = len(given.keys() - known)
+    said = [f"{what}: {count:,}." for what, count in counts.items() if count]
+    if experiment.model is not None and "trained_on" not in experiment.selection.left_out:
+        said.append(
+            "The saved model may have learned from these posts: "
+            "name its training data too, and any such post is left out."
+        )
+    published = experiment.published
+    if published and published.signature["settings"].get("normaliser") != normalise.VERSION:
+        said.append("The published scores compared keywords by another version of the normaliser.")
+    return said + failures(methods, len(experiment.records))
+
+
+def failures(methods: Mapping[str, Scored], posts: int) -> list[str]:
+    said = []
+    for method, failed in ((name, each.failed) for name, each in methods.items() if each.failed):
+        post, cause = min(failed.items())
+        said.append(
+            f"{method} failed on every post: {cause}"
+            if len(failed) == posts
+            else f"Posts on which {method} failed, which score 0: {len(failed):,}. "
+            f"On post {post}: {cause}"
+        )
+    return said
+
+
+def method_facts(experiment: Experiment) -> dict[str, MethodFacts]:
+    facts = {name: MethodFacts(source="predictions") for name in experiment.methods}
+    for name in facts.keys() & experiment.extractors.keys():
+        fields = experiment.extractors[name].model_dump()
+        is_ours = name in experiment.settings.methods and not find_method(name).package
+        facts[name] = MethodFacts(
+            source="built-in" if is_ours else "own",
+            parameters={n: v for n, v in fields.items() if isinstance(v, int | float | str)},
+        )
+    earlier = experiment.published.names if experiment.published else ()
+    return facts | {name: MethodFacts(source="scores") for name in earlier}
+
+
+def signature(experiment: Experiment) -> Signature:
+    settings = experiment.settings
+    extractors = [m for name, m in experiment.extractors.items() if name in experiment.methods]
+    stated: dict[str, Any] = {"posts": len(experiment.records), "texts": experiment.data_hash}
+    for name in ("top", "match", "average", "baseline", "pair_by", "folds_by", "language"):
+        stated[name] = getattr(settings, name)
+    stated |= {"normaliser": normalise.VERSION, "test": "two-sided"}
+    stated |= {"max_words": settings.max_words, "methods": ",".join(experiment.methods)}
+    if settings.sets:
+        stated["sets"] = settings.sets
+    if any(extractor.uses_tags for extractor in extractors):
+        stated["tagger"] = tagger_name(experiment.batch)
+    stated |= _training(experiment)
+    if experiment.predictions:
+        stated["predictions"] = data_hash(map(dict, experiment.predictions.values()))
+    if experiment.published:
+        stated["scores"] = data_hash([experiment.published.signature])
+    # Stop lists come with yake, and the lexicon with textblob.
+    libraries = {"yake", "pystemmer", *(["textblob"] * (stated.get("tagger") == "lexicon"))}
+    libraries.update(*(extractor.libraries for extractor in extractors))
+    libraries.update(filter(None, (find_method(name).package for name in settings.methods)))
+    return sign(experiment.gold_id, stated, settings.seed, libraries)
+
+
+def _training(experiment: Experiment) -> dict[str, Any]:
+    learners = ",".join(experiment.learners)
+    stated: dict[str, Any] = {"cross_validated": None}
+    if experiment.is_cross_validated:
+        stated["cross_validated"] = learners
+    elif experiment.model is not None:
+        stated |= {"trained": learners, "model": hashlib.sha256(experiment.model).hexdigest()[:16]}
+    elif learners and (training := experiment.training):
+        stated |= {"trained": learners, "training": records_hash(training)}
+        stated["training_posts"] = len(training)
+    if experiment.is_cross_validated or experiment.settings.pair_by == Pairing.FOLD:
+        stated["folds"] = "published" if experiment.published_folds else "seeded"
+    return stated
