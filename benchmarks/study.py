@@ -17,10 +17,9 @@ from pathlib import Path
 from benchmarks.common import cpu_seconds, print_table, real_tweets
 
 TWEETS = 7736  # as many as KWTweet has
-FAST = ["textrank", "singlerank", "positionrank"]
-OTHERS = [
-    "topicrank", "topicalpagerank", "multipartiterank", "kpminer", "rake", "tfidf",
-    "hashtags", "users", "hashtags-users", "random",
+BASELINES = [
+    "textrank", "singlerank", "positionrank", "topicrank", "topicalpagerank", "multipartiterank",
+    "kpminer", "rake", "tfidf", "hashtags", "users", "hashtags-users", "random",
 ]  # fmt: skip
 
 
@@ -83,11 +82,8 @@ def main() -> None:
     yake = fresh(plain_yake, TWEETS)
     print(f"One plain yake pass over {TWEETS:,} tweets: {yake:.1f} s of CPU.\n")
     print_table(
-        ["Method", "Times as fast as yake", "Target"],
-        (
-            [method, f"{yake / fresh(baseline, method, TWEETS):.1f}", 6 if method in FAST else 3]
-            for method in FAST + OTHERS
-        ),
+        ["Method", "Times as fast as yake"],
+        ([method, f"{yake / fresh(baseline, method, TWEETS):.1f}"] for method in BASELINES),
     )
     sizes = [TWEETS] if "--quick" in sys.argv else [TWEETS, 10 * TWEETS]
     rows = []
@@ -95,7 +91,7 @@ def main() -> None:
         seconds, memory = fresh(study, size)
         passes = seconds / fresh(plain_yake, size)
         rows.append([f"{size:,}", f"{seconds:.1f}", f"{passes:.2f}", f"{memory:.0f}"])
-    print_table(["Study of", "CPU seconds", "Yake passes (target: 5)", "Added MB"], rows)
+    print_table(["Study of", "CPU seconds", "Yake passes", "Added MB"], rows)
     print_table(
         ["`extract`", "Tweets", "CPU seconds", "Peak MB"],
         (

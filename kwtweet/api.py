@@ -187,7 +187,12 @@ def evaluate(
 
 
 def agreement(
-    answers: Data, universe: str = "candidates", *, language: str = "en", seed: int = 0
+    answers: Data,
+    universe: str = "candidates",
+    *,
+    language: str = "",
+    seed: int = 0,
+    counts_models: bool = False,
 ) -> dict[str, Any]:
     """What `kwtweet agreement --json` prints, from `id`, `annotator`, `keywords` and `text`."""
     from annotation.agreement import measures  # statsmodels is slow to import
@@ -195,7 +200,8 @@ def agreement(
     reading = read_answers(_file(answers, "answers"))
     records = list(reading)
     refuse_any(reading.rejected)
-    return measures.agreement(records, universe, language, seed)
+    language = language or reading.layout.language or ""
+    return measures.agreement(records, universe, language, seed, counts_models)
 
 
 def _frame(report: Report) -> "DataFrame":
