@@ -4,7 +4,7 @@ from django.db.models import Q
 
 from annotation.corpus.removal import Copies, Plan, needed_posts, on_removal
 from annotation.projects.models import Project
-from annotation.tagging.models import Answer, CheckPost, EarlierAnswer, Lease
+from annotation.tagging.models import Answer, CheckPost, EarlierAnswer, Lease, WithdrawnAnswer
 
 
 @on_removal.register
@@ -18,6 +18,7 @@ def in_answers(plan: Plan) -> Iterator[Copies]:
             EarlierAnswer.objects.filter(answer__member__project=project),
             "answer__post",
         ),
+        ("Withdrawn answers", WithdrawnAnswer.objects.filter(member__project=project), "post"),
         ("Check posts", CheckPost.objects.filter(post__project=project), "post"),
     ]:
         yield plan.keywords_in(label, rows, ["keywords"], post)

@@ -106,6 +106,7 @@ def test_no_removed_text_can_be_read_from_any_page_export_or_table(
         )
         elsewhere = project.posts.get(external_id=f"quote{(number + 1) % POSTS}")
         add_answers(elsewhere, [" ".join([*words[:4], "sic", *words[4:]])])
+        annotator.withdrawn_answers.create(post=post, keywords=[copy(number)])
         own.history.create(keywords=[copy(number)])
         project.decisions.create(made_by=admin, action="drop", keyword=copy(number) + " too")
         rule_on_keyword(admin, post, Decision.Action.CORRECT, words[2], copy(number))
