@@ -7,8 +7,6 @@ from django.utils import translation
 
 from annotation.projects.models import Role
 
-_APPS = {"accounts", "joining", "tagging"}
-
 
 class VolunteerLocaleMiddleware(LocaleMiddleware):
     """Pages that a volunteer can open follow the browser's language, or the switch.
@@ -17,13 +15,7 @@ class VolunteerLocaleMiddleware(LocaleMiddleware):
     """
 
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> None:
-        match = request.resolver_match
-        assert match
-        if roles := getattr(getattr(view, "cls", view), "roles", None):
-            is_translated = Role.ANNOTATOR in roles
-        else:
-            is_translated = match.app_name in _APPS or match.view_name == "projects:list"
-        if not is_translated:
+        if not _is_for_volunteers(request, view):
             request.is_english_only = True  # type: ignore[attr-defined]
             translation.activate(settings.LANGUAGE_CODE)
 
@@ -31,3 +23,13 @@ class VolunteerLocaleMiddleware(LocaleMiddleware):
         response = super().process_response(request, response)
         translation.deactivate()  # what this thread does next may not be a request
         return response
+
+
+def _is_for_volunteers(request: HttpRequest, view: Any) -> bool:
+    if roles := getattr(getattr(view, "cls", view), "roles", None):
+        return Role.ANNOTATOR in roles
+    match = request.resolver_match
+    assert match
+    if match.view_name == "projects:list":
+        return not getattr(request.user, "is_site_admin", False)
+    return match.app_name in ("accounts", "joining", "tagging") and match.url_name != "setup"

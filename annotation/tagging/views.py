@@ -82,7 +82,7 @@ def my_answers(request: UserRequest) -> HttpResponse:
     answers = Answer.objects.filter(member__user=request.user).order_by("pk")
     # Someone whose access was removed keeps their answers, and cannot read the project's posts.
     readable = own_work.READABLE_ANSWER & ~Q(member__role="")
-    columns = {
+    columns: dict[str, Any] = {
         "project": "member__project__slug",
         "id": "post__external_id",
         "text": Case(When(readable, then="post__text")),

@@ -1,6 +1,7 @@
 """The tagging screen as a person uses it, and the database behind it."""
 
 import json
+import re
 import socket
 import socketserver
 import sqlite3
@@ -8,8 +9,6 @@ import threading
 from contextlib import closing, suppress
 
 from playwright.sync_api import expect
-
-from tests.support.browser import join
 
 TEXAS = "What we know about the victims of the Texas shooting https://example.org/a"
 PLAIN = [TEXAS, *(f"Ferry number{n} leaves the north pier" for n in range(9))]
@@ -83,8 +82,15 @@ class Screen:
         self.project, self.page, self.network = project, page, network
         self.post, self.field = page.locator("#post"), page.locator("#keyword")
 
-    def join(self, goal=None):
-        join(self.page, self.network.url + self.project.link, goal=goal)
+    def join(self, goal=50):
+        """Without drawing the two pages on the way, which other tests go through."""
+        url, form = self.network.url + self.project.link, {"consent": "on", "version": 1}
+        page = self.page.request.get(url)
+        for _ in range(2):
+            token = re.search(r'csrfmiddlewaretoken" value="(\w+)', page.text())[1]
+            sent = form | {"goal": goal, "csrfmiddlewaretoken": token}
+            page = self.page.request.post(page.url, form=sent)
+        self.page.goto(page.url)
         expect(self.post).to_be_visible()
         return self
 

@@ -301,3 +301,18 @@ def test_the_screen_follows_the_browsers_language_and_the_switch(screen):
     ui.button("Português").tap()
     ui.expect_text("Tudo guardado")
     expect(ui.page).to_have_url(re.compile("/tag/$"))
+
+
+def test_a_paid_participant_ends_with_the_code(screen):
+    ui = screen(**PHONE)
+    columns = "invitation_id, id_parameter, quota, completion_code, completion_url"
+    values = "id, 'PROLIFIC_PID', 2, 'C0DE', 'https://example.org/done' FROM projects_invitation"
+    insert = f"INSERT INTO joining_crowd ({columns}) SELECT {values} WHERE project_id = ?"
+    ui.project.sql(insert, ui.project.pk)
+    ui.project.link += "?PROLIFIC_PID=5f3a"
+    ui.join().answer("Texas")
+    ui.button("Skip").click()
+    ui.answer("number1")
+    ui.page.get_by_role("link", name="Finish the study").click()
+    expect(ui.page.get_by_label("Completion code")).to_have_value("C0DE")
+    assert ui.project.rows("keywords") == [('["Texas"]',), ('["number1"]',)]

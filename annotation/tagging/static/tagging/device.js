@@ -29,7 +29,9 @@ document.addEventListener(
   "submit",
   (event) => {
     const question = event.target.dataset.ifUnsent;
-    if (question && !notice.hidden && !confirm(question)) event.preventDefault();
+    if (!question || notice.hidden || confirm(question)) return;
+    event.preventDefault();
+    event.stopPropagation();
   },
   { capture: true },
 );
