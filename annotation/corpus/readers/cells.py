@@ -28,6 +28,7 @@ from kwtweet.errors import InputError
 from kwtweet.tables import VERSION
 
 _NETWORK = re.compile(rf"{ids.X}|{ids.BLUESKY}|{ids.MASTODON}(?::[\w.:-]{{1,255}})?")
+_IDS_JUDGED = 300
 _FINGERPRINT = re.compile("[0-9a-f]{8}")
 _BARE_IDS = ("list of ids", "JSON")
 _OLD_LANGUAGE_CODES = {"in": "id", "iw": "he"}  # which X still uses
@@ -170,6 +171,9 @@ class Cells:
         """The id, and its network if the row says which."""
         value: Any = row.get("id")
         stated = row.get("network")
+        is_number = type(value) is str and value.isdigit() and value.isascii() and len(value) < 25
+        if is_number and not (stated or is_ours or "url" in row or self._chance_to_reject):
+            return value, None  # as in most rows of most files
         linked = ids.in_link(row["url"]) if "url" in row else None
         try:
             is_exact = (is_ours or "is_exact_id" in row) and type(value) is str
@@ -203,7 +207,7 @@ class Cells:
         if is_from_network and all(type(row.get("id")) is not int for row in self.sample):
             return 0.0  # no script rounds a string
         found = []
-        for row in self.sample:
+        for row in self.sample[:_IDS_JUDGED]:
             with suppress(BadRow):
                 found.append(ids.read_id(row.get("id")))
         return rounding.chance_to_reject(found)

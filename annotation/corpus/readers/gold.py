@@ -33,10 +33,12 @@ def joined(reading: Reading[KeywordRecord]) -> GoldSet:
             continue
         first.post.text = first.post.text or record.post.text
         first.is_model |= record.is_model
-        first.columns = record.columns | first.columns
+        if record.columns:
+            first.columns = record.columns | first.columns
         extend((first.post.id, None), first.keywords, record.keywords)
         for annotator, keywords in record.answers.items():
-            extend((first.post.id, annotator), first.answers.setdefault(annotator, []), keywords)
+            if (earlier := first.answers.setdefault(annotator, keywords)) is not keywords:
+                extend((first.post.id, annotator), earlier, keywords)
     return GoldSet(
         list(records.values()),
         reading.options.language or reading.layout.language,

@@ -94,8 +94,10 @@ def network_of(post_id: str, created_at: datetime | None = None) -> str:
         return BLUESKY if _BLUESKY_URI.fullmatch(post_id) else ""
     if not 15 <= len(post_id) <= 19:
         return ""
+    if not created_at:
+        return X
     minted = (int(post_id) >> 22) / 1000 + _X_EPOCH
-    return X if not created_at or abs(created_at.timestamp() - minted) < _YEAR else ""
+    return X if abs(created_at.timestamp() - minted) < _YEAR else ""
 
 
 def looks_like_id(text: str) -> bool:

@@ -52,6 +52,9 @@ def storable(value: Any, what: str, limit: int) -> str:
 
 
 def read_text(value: Any, is_plain: bool = False) -> str:
+    is_ascii = type(value) is str and value.isascii() and len(value) <= MAX_TEXT
+    if is_ascii and not ("&" in value or "\r" in value or "\0" in value or value[:1] == "b"):
+        return value.strip()  # as most texts are, and none of the steps below would change it
     text = storable(value, "text", MAX_TEXT)
     if not is_plain:
         if text[:1] == "b" and _BYTES_LITERAL.fullmatch(text):  # a script wrote str(text.encode())
@@ -74,7 +77,7 @@ def same_text(one: str, other: str) -> bool:
 
 
 def read_name(value: Any, what: str, limit: int = MAX_NAME) -> str:
-    if value is None:
+    if value is None or value == "":
         return ""
     return unicodedata.normalize("NFC", storable(value, what, limit)).strip()[:limit]
 
