@@ -1,9 +1,9 @@
-"""Write rows as CSV, JSON Lines, xlsx or Parquet, so that no cell runs as a formula. No Django."""
+"""Tables as CSV, JSON Lines, xlsx or Parquet. No cell is written as a formula. No Django."""
 
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
 from importlib.util import find_spec
@@ -17,6 +17,7 @@ import orjson
 from kwtweet.errors import InputError
 
 Rows = Iterable[Sequence[Any]]
+Sheet = list[tuple[int, list[Any]]]
 
 # The last column of an export. It tells the readers to take its text exactly as it is.
 VERSION_COLUMN = "kwtweet_format"
@@ -90,6 +91,30 @@ def defuse(cell: str) -> str:
 
 def undefuse(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def read_sheets(opener: Callable[[], IO[bytes]]) -> Iterator[tuple[str, Sheet]]:
+    """The filled rows of each sheet of an xlsx file, with their numbers. Call it `isolated`.
+
+    All are held until the last is read, so that a cap on memory counts them together.
+    """
+    from python_calamine import CalamineWorkbook
+
+    sheets = {}
+    try:
+        with opener() as file:
+            book = CalamineWorkbook.from_filelike(file)
+        for name in book.sheet_names:
+            cells = book.get_sheet_by_name(name, load_merged_cells=False)
+            rows = enumerate(cells.to_python(skip_empty_area=False), 1)
+            sheets[name] = [(number, row) for number, row in rows if row.count("") < len(row)]
+    except MemoryError:
+        raise
+    except BaseException as error:  # a panic in Rust is not an Exception
+        if "null" in str(error):  # which is how it reports that Python had no memory
+            raise MemoryError from None
+        raise InputError("The workbook is damaged. Open it and save it again.") from None
+    yield from ((name, rows) for name, rows in sheets.items() if rows)
 
 
 def _write_jsonl(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:

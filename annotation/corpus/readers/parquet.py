@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import closing, suppress
+from functools import partial
 from typing import Any
 
-from annotation.corpus.readers.isolation import isolated
 from annotation.corpus.readers.json_values import Values
+from annotation.corpus.readers.limits import max_memory
 from annotation.corpus.readers.sources import Source, check_unpacked
 from kwtweet.errors import InputError
+from kwtweet.isolation import Opener, isolated
 from kwtweet.tables import check_parquet_support
 
 _BATCH = 1024
@@ -15,22 +17,23 @@ _BATCH = 1024
 
 def parquet_values(source: Source) -> Values:
     check_parquet_support()
-    with closing(isolated(_batches, source)) as batches:
+    size = source.given_size
+    with closing(isolated(partial(_batches, size), source.open, max_memory(size))) as batches:
         yield from enumerate((row for batch in batches for row in batch), 1)
 
 
-def _batches(source: Source) -> Iterator[list[dict[str, Any]]]:
+def _batches(given_size: int, opener: Opener) -> Iterator[list[dict[str, Any]]]:
     import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
     unpacked = 0
     try:
-        with source.open() as file:
+        with opener() as file:
             table = ParquetFile(file, pre_buffer=False, buffer_size=1 << 20)
             for batch in table.iter_batches(_BATCH, use_threads=False):
                 columns = [_plain(column) for column in batch.columns]
                 unpacked += batch.num_rows + sum(column.nbytes for column in columns)
-                check_unpacked(unpacked, source.packed_size or source.size)
+                check_unpacked(unpacked, given_size)
                 yield pa.record_batch(columns, batch.schema.names).to_pylist()
     except (InputError, MemoryError):
         raise

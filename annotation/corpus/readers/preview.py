@@ -4,17 +4,19 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import islice
 from threading import BoundedSemaphore
 from typing import Any
 
-from annotation.corpus.readers.isolation import isolated
+from annotation.corpus.readers.limits import max_memory
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.reading import Reading
 from annotation.corpus.readers.records import FieldRead, Rejected
 from annotation.corpus.readers.rows import Layout
 from annotation.corpus.readers.sources import Source
 from kwtweet.errors import InputError
+from kwtweet.isolation import Opener, isolated
 
 Reader = Callable[[Source, ReadOptions], Reading[Any]]
 
@@ -38,14 +40,18 @@ def preview_of(source: Source, reader: Reader, options: ReadOptions) -> Preview:
     if not _AT_ONCE.acquire(timeout=5):
         return Preview(error="Other files are being read. Read this one again in a moment.")
     try:
-        return list(isolated(_previews, source, reader, options, seconds=_SECONDS))[-1]
+        read = partial(_previews, source.name, source.size, reader, options)
+        return list(isolated(read, source.open, max_memory(source.size), _SECONDS))[-1]
     except InputError as error:
         return Preview(error=f"{source.name}: {error}")
     finally:
         _AT_ONCE.release()
 
 
-def _previews(source: Source, reader: Reader, options: ReadOptions) -> Iterator[Preview]:
+def _previews(
+    name: str, size: int, reader: Reader, options: ReadOptions, opener: Opener
+) -> Iterator[Preview]:
+    source = Source(name, opener, size)
     found = _preview(reader(source, options))
     if (likely := found.layout.likely_encoding) and not options.encoding:
         found = _preview(reader(source, replace(options, encoding=likely)))

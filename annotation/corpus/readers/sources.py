@@ -71,6 +71,11 @@ class Source:
             return replace(self, size=file.seek(0, io.SEEK_END))
 
     @property
+    def given_size(self) -> int:
+        """That of the file which the user gave."""
+        return self.packed_size or self.measured().size
+
+    @property
     def suffix(self) -> str:
         return PurePosixPath(self.name.lower().removesuffix(".gz")).suffix
 
@@ -104,7 +109,7 @@ class _Unpacking(gzip.GzipFile):
     """The size that a gzip file declares may be false, so count what comes out."""
 
     def __init__(self, source: Source) -> None:
-        self.packed_size = source.packed_size or source.size
+        self.packed_size = source.given_size
         super().__init__(fileobj=source.open(), mode="rb")
         self.myfileobj: Any = self.fileobj  # GzipFile closes this one
 
@@ -119,7 +124,7 @@ class _Unpacking(gzip.GzipFile):
 
 def gunzipped(source: Source) -> Source:
     opener: Any = partial(_Unpacking, source)
-    packed = source.packed_size or source.size
+    packed = source.given_size
     with source.open() as file:
         file.seek(max(0, source.size - 4))
         declared = int.from_bytes(file.read(4), "little")
@@ -133,7 +138,7 @@ def gunzipped(source: Source) -> Source:
 
 @contextmanager
 def zip_entries(source: Source) -> Iterator[Archive]:
-    packed = source.packed_size or source.measured().size
+    packed = source.given_size
     with source.open() as file:
         try:
             archive = zipfile.ZipFile(file)

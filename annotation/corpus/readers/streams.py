@@ -1,7 +1,5 @@
 """Standard input and pipes, which can be read only once and may never end."""
 
-import io
-from collections.abc import Callable
 from contextlib import suppress
 from select import select
 from tempfile import SpooledTemporaryFile
@@ -9,6 +7,7 @@ from typing import IO, Any
 
 from annotation.corpus.readers.limits import MAX_FILE, MB
 from kwtweet.errors import InputError
+from kwtweet.isolation import open_ranges
 
 _PAUSE = 0.5  # seconds
 
@@ -55,32 +54,3 @@ class Spool:
         if self.size > MAX_FILE:
             raise InputError(f"It is larger than the limit of {MAX_FILE // MB:,} MB.")
         return self.stream is not None
-
-
-def open_ranges(read: Callable[[int, int], bytes], size: Callable[[], int]) -> IO[bytes]:
-    """A file whose bytes come from `read(start, at_most)`."""
-    return io.BufferedReader(_Ranges(read, size), MB // 4)
-
-
-class _Ranges(io.RawIOBase):
-    def __init__(self, read: Callable[[int, int], bytes], size: Callable[[], int]) -> None:
-        self.read_range, self.size, self.position = read, size, 0
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        offset += self.size() if whence == io.SEEK_END else self.position * (whence == io.SEEK_CUR)
-        if offset < 0:
-            raise OSError("Seek before the start of the file")
-        self.position = offset
-        return offset
-
-    def readinto(self, buffer: Any) -> int:
-        piece = self.read_range(self.position, len(buffer))
-        buffer[: len(piece)] = piece
-        self.position += len(piece)
-        return len(piece)

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from annotation.corpus.readers import limits
 from annotation.corpus.readers.columns import Kind
-from annotation.corpus.readers.isolation import isolated
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.rows import Layout, NumberedRows, Part
 from annotation.corpus.readers.sources import Archive, Source, check_size, damage_reported
 from annotation.corpus.readers.table import HEAD_ROWS, find_header, table_rows
 from kwtweet.errors import InputError
-
-Sheet = list[tuple[int, list[Any]]]
+from kwtweet.isolation import isolated
+from kwtweet.tables import read_sheets
 
 _CELL = re.compile(rb'r="([A-Z]{1,3})([0-9]{1,12})"[^>/]{0,200}>')  # one that holds something
 _CELL_BEYOND_Z = re.compile(rb'r="([A-Z]{2,3})([0-9]{1,12})"[^>/]{0,200}>')
@@ -31,7 +29,7 @@ def workbook_parts(
     for path, entry in archive.items():
         if path.startswith("xl/worksheets/"):
             _check_extent(entry)
-    sheets = dict(isolated(_sheets, source))
+    sheets = dict(isolated(read_sheets, source.open, limits.max_memory(source.given_size)))
     heads = {name: [cells for _, cells in rows[:HEAD_ROWS]] for name, rows in sheets.items()}
     tables = [name for name in sheets if find_header(heads[name], kind, options)]
 
@@ -64,24 +62,3 @@ def _check_extent(sheet: Source) -> None:
 
 def _column_number(cell: tuple[bytes, bytes]) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(cell[0][::-1]))
-
-
-def _sheets(source: Source) -> Iterator[tuple[str, Sheet]]:
-    """All are held until the last is read, so that the cap counts them together."""
-    from python_calamine import CalamineWorkbook
-
-    sheets = {}
-    try:
-        with source.open() as file:
-            book = CalamineWorkbook.from_filelike(file)
-        for name in book.sheet_names:
-            cells = book.get_sheet_by_name(name, load_merged_cells=False)
-            rows = enumerate(cells.to_python(skip_empty_area=False), 1)
-            sheets[name] = [(number, row) for number, row in rows if row.count("") < len(row)]
-    except MemoryError:
-        raise
-    except BaseException as error:  # a panic in Rust is not an Exception
-        if "null" in str(error):  # which is how it reports that Python had no memory
-            raise MemoryError from None
-        raise InputError("The workbook is damaged. Open it and save it again.") from None
-    yield from ((name, rows) for name, rows in sheets.items() if rows)

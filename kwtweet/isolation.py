@@ -4,6 +4,8 @@ A native library that runs out of memory aborts its process, which must not be t
 worker's. The child asks for the file's bytes as it needs them, so nothing is copied to disk.
 """
 
+import gc
+import io
 import os
 import pickle
 import signal
@@ -11,16 +13,12 @@ import subprocess
 import sys
 from collections.abc import Callable, Generator, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
-from io import BytesIO
 from typing import IO, Any, TypeVar
 
-from annotation.corpus.readers import limits
-from annotation.corpus.readers.sources import Source
-from annotation.corpus.readers.streams import open_ranges
 from kwtweet.errors import InputError
 
+Opener = Callable[[], IO[bytes]]
 Item = TypeVar("Item")
 
 # Thread pools and arenas reserve memory that they never use, and the cap would count it.
@@ -33,13 +31,9 @@ _FRUGAL = {
 
 
 def isolated(
-    function: Callable[..., Iterator[Item]], source: Source, *arguments: Any, seconds: int = 0
+    function: Callable[[Opener], Iterator[Item]], opener: Opener, memory: int, seconds: int = 0
 ) -> Generator[Item, None, None]:
-    """What `function(source, *arguments)` yields. Its InputError is raised here.
-
-    `seconds`, if given, caps its processor time too.
-    """
-    memory = limits.max_memory(source.packed_size or source.size)
+    """What `function(opener)` yields or raises. `seconds`, if given, caps its processor time."""
     child = subprocess.Popen(
         [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
         stdin=subprocess.PIPE,
@@ -49,10 +43,8 @@ def isolated(
     )
     assert child.stdin and child.stdout  # noqa: PT018
     try:
-        with source.open() as file:
-            _send(
-                child.stdin, (memory, seconds, function, replace(source, open=BytesIO), arguments)
-            )
+        with opener() as file:
+            _send(child.stdin, (function, file.seek(0, io.SEEK_END), memory, seconds))
             for what, value in iter(partial(pickle.load, child.stdout), None):
                 if what == "read":
                     file.seek(value[0])
@@ -72,7 +64,7 @@ def isolated(
                 "the shell."
             ) from None
         raise InputError(
-            f"It takes more than {memory // limits.MB:,} MB to open, the limit for a file of its "
+            f"It takes more than {memory >> 20:,} MB to open, the limit for a file of its "
             "size. Save it as CSV or JSON Lines."
         ) from None
     finally:
@@ -88,7 +80,8 @@ def _send(pipe: IO[bytes], message: Any) -> None:
 
 def _serve() -> None:
     requests, replies, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    memory, seconds, function, source, arguments = pickle.load(requests)
+    function, whole_size, memory, seconds = pickle.load(requests)
+    gc.set_threshold(50_000)  # nearly all that is read is kept
     if sys.platform != "win32":
         import resource
 
@@ -103,9 +96,37 @@ def _serve() -> None:
         return pickle.load(requests)
 
     try:
-        opener = partial(open_ranges, read, lambda: source.size)
-        for item in function(replace(source, open=opener), *arguments):
+        for item in function(partial(open_ranges, read, lambda: whole_size)):
             _send(replies, ("item", item))
     except Exception as error:
         _send(replies, ("error", error))
     _send(replies, None)
+
+
+def open_ranges(read: Callable[[int, int], bytes], size: Callable[[], int]) -> IO[bytes]:
+    """A file whose bytes come from `read(start, at_most)`."""
+    return io.BufferedReader(_Ranges(read, size), 1 << 18)
+
+
+class _Ranges(io.RawIOBase):
+    def __init__(self, read: Callable[[int, int], bytes], size: Callable[[], int]) -> None:
+        self.read_range, self.size, self.position = read, size, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        offset += self.size() if whence == io.SEEK_END else self.position * (whence == io.SEEK_CUR)
+        if offset < 0:
+            raise OSError("Seek before the start of the file")
+        self.position = offset
+        return offset
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self.read_range(self.position, len(buffer))
+        buffer[: len(piece)] = piece
+        self.position += len(piece)
+        return len(piece)
