@@ -55,14 +55,14 @@ class Cells:
 
     def check(self, records: Sequence[Any]) -> None:
         """Refuse the part if the records of its first rows look misread."""
-        layout, named, column = self.layout, self.options.columns, self.keyword_column
+        layout, named, spans = self.layout, self.options.columns, self.keyword_column.spans
         if not records or any("version" in row for row in self.sample):
             return
         is_guessed = "text" in layout.columns or layout.format == "plain text"
         if is_guessed and "text" not in named and not self.options.plain_text:
             doubts.check_texts([getattr(each, "post", each) for each in records], layout)
         if "keywords" in layout.columns and "keywords" not in named:
-            doubts.check_spans(column.rows_with_spans, column.rows_that_cut, layout)
+            doubts.check_spans(spans.rows, spans.rows_that_cut, layout)
             doubts.check_keywords(records, layout)
 
     def post(self, row: Row, line: int) -> PostRecord:

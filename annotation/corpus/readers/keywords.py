@@ -1,7 +1,7 @@
 """A row's keywords: a list, phrases between separators, spans, or what was put into a form."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
@@ -12,8 +12,8 @@ from annotation.corpus.readers.limits import MAX_KEYWORD, MAX_TEXT
 from annotation.corpus.readers.options import ReadOptions
 from annotation.corpus.readers.printed_lists import as_list
 from annotation.corpus.readers.rows import BadRow, Layout, Row, shown
-from annotation.corpus.readers.spans import Count, Span, best_readings, span_of
-from annotation.corpus.readers.values import is_blank, is_flag_or_number, is_path, storable
+from annotation.corpus.readers.spans import SpanColumn, span_of
+from annotation.corpus.readers.values import is_blank, is_flag_or_number, storable
 from kwtweet.errors import InputError, unknown
 
 # The first of these that a column uses is its separator. Not the ; of &amp; nor the , of 10,000.
@@ -73,7 +73,7 @@ class KeywordColumn:
         self.layout = layout
         self.separator = options.keyword_separator
         self.named = options.columns.get("keywords", "")
-        self.rows_with_spans = self.rows_that_cut = 0
+        self.spans = SpanColumn(sample, layout, is_named=bool(self.named))
 
     def read(self, row: Row) -> list[str]:
         """As typed and in order."""
@@ -91,7 +91,7 @@ class KeywordColumn:
 
     def _spelled_out(self, items: list[Any], row: Row) -> list[Any]:
         spans = [span_of(item) for item in items]
-        cut = iter(self._cut([span for span in spans if span], row) if any(spans) else [])
+        cut = iter(self.spans.read([span for span in spans if span], row) if any(spans) else [])
         pairs = zip(items, spans, strict=True)
         return [next(cut) if span else _keyword(item, row.get("text")) for item, span in pairs]
 
@@ -106,7 +106,7 @@ class KeywordColumn:
                 [part for item in items for part in self._split(item)] if self.separator else items
             )
         cell = storable(cell, "list of keywords", MAX_TEXT)
-        if is_blank(cell) and cell.strip() not in str(row.get("text")).split():  # R's NA
+        if is_blank(cell) and cell.strip() not in str(row.get("text") or "").split():  # R's NA
             return []
         separator = self.separator or row.get("separator")
         parts = cell.split(separator) if separator else self._usual_separator.split(cell)
@@ -164,47 +164,6 @@ class KeywordColumn:
         if chosen := [name for name in filled if name in meant]:
             self.layout.columns["keywords"] = " + ".join(chosen)
         return chosen
-
-    def _cut(self, spans: list[Span], row: Row) -> list[str]:
-        text = row.get("text")
-        if "text" not in row:
-            raise BadRow("It has spans but no text. Name that with --column text=NAME.")
-        if not isinstance(text, str) or is_path(text):
-            held = f", only {shown(text)}" if text else ""
-            raise BadRow(f"It has spans but no text{held}. Export it again with the texts in it.")
-        self.rows_with_spans += 1
-        readings, cut = best_readings(storable(text, "text", MAX_TEXT), spans)
-        if cut and not self.named:
-            self.rows_that_cut += 1
-            raise BadRow(
-                f"The span {shown(cut)} cuts a word. Correct it, or take the spans as they are "
-                f"with {columns.flag('keywords', self.layout.columns.get('keywords', 'NAME'))}"
-            )
-        if len(set(map(tuple, readings.values()))) > 1:
-            readings = {
-                each: readings[each] for each in self._usual_counts & readings.keys()
-            } or readings
-            usual = [each for each in readings if each.in_browser == row.get("counts_in_browser")]
-            readings = {each: readings[each] for each in usual} or readings
-        first, *others = dict.fromkeys(map(tuple, readings.values()))
-        if not others:
-            return list(first)
-        raise BadRow(
-            f"The spans could be {shown([*first])} or {shown([*others[0]])}, as tools count emoji "
-            'and line ends differently. Give each as {"text": …}.'
-        )
-
-    @cached_property
-    def _usual_counts(self) -> set[Count]:
-        """The counts that fit the most rows."""
-        fits = Counter[Count]()
-        for row in self.sample:
-            with suppress(BadRow):
-                cells = row["controls"].values() if "controls" in row else [row.get("keywords")]
-                spans = [span_of(item) for cell in cells for item in as_list(cell) or []]
-                if any(spans) and isinstance(row.get("text"), str):
-                    fits.update(list(best_readings(row["text"], list(filter(None, spans)))[0]))
-        return {count for count in fits if fits[count] == max(fits.values())}
 
 
 def _is_plain(items: list[Any]) -> bool:

@@ -6,10 +6,17 @@ line end is two in the file and one on the screen. The count that cuts no word i
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from annotation.corpus.readers.rows import BadRow
+from annotation.corpus.readers.columns import flag
+from annotation.corpus.readers.limits import MAX_TEXT
+from annotation.corpus.readers.printed_lists import as_list
+from annotation.corpus.readers.rows import BadRow, Layout, Row, shown
+from annotation.corpus.readers.values import is_path, storable
 
 Span = tuple[int, int]
 
@@ -43,7 +50,53 @@ def span_of(item: Any) -> Span | None:
     return None
 
 
-def best_readings(text: str, spans: Sequence[Span]) -> tuple[dict[Count, list[str]], str]:
+class SpanColumn:
+    def __init__(self, sample: Sequence[Row], layout: Layout, is_named: bool) -> None:
+        """The spans of a column that the user has named may cut words."""
+        self.sample, self.layout, self.is_named = sample, layout, is_named
+        self.rows = self.rows_that_cut = 0
+
+    def read(self, spans: list[Span], row: Row) -> list[str]:
+        text = row.get("text")
+        if "text" not in row:
+            raise BadRow("It has spans but no text. Name that with --column text=NAME.")
+        if not isinstance(text, str) or is_path(text):
+            held = f", only {shown(text)}" if text else ""
+            raise BadRow(f"It has spans but no text{held}. Export it again with the texts in it.")
+        self.rows += 1
+        readings, cut = _best_readings(storable(text, "text", MAX_TEXT), spans)
+        if cut and not self.is_named:
+            self.rows_that_cut += 1
+            raise BadRow(
+                f"The span {shown(cut)} cuts a word. Correct it, or take the spans as they are "
+                f"with {flag('keywords', self.layout.columns.get('keywords', 'NAME'))}"
+            )
+        if len(set(map(tuple, readings.values()))) > 1:
+            by_tool = {each for each in _COUNTS if each.in_browser == row.get("counts_in_browser")}
+            for likely in (self._usual_counts, by_tool):
+                readings = {each: readings[each] for each in readings if each in likely} or readings
+        first, *others = dict.fromkeys(map(tuple, readings.values()))
+        if not others:
+            return list(first)
+        raise BadRow(
+            f"The spans could be {shown([*first])} or {shown([*others[0]])}, as tools count emoji "
+            'and line ends differently. Give each as {"text": …}.'
+        )
+
+    @cached_property
+    def _usual_counts(self) -> set[Count]:
+        """The counts that fit the most rows."""
+        fits = Counter[Count]()
+        for row in self.sample:
+            with suppress(BadRow):
+                cells = row["controls"].values() if "controls" in row else [row.get("keywords")]
+                spans = [span_of(item) for cell in cells for item in as_list(cell) or []]
+                if any(spans) and isinstance(row.get("text"), str):
+                    fits.update(list(_best_readings(row["text"], list(filter(None, spans)))[0]))
+        return {count for count in fits if fits[count] == max(fits.values())}
+
+
+def _best_readings(text: str, spans: Sequence[Span]) -> tuple[dict[Count, list[str]], str]:
     """The keywords under each count that fits best, and the first that cuts a word, if any does."""
     if sum(abs(end - start) for start, end in spans) > _MOST_OVERLAP * (len(text) + 100):
         raise BadRow("The spans together are many times as long as the post's text.")
