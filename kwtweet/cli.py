@@ -1,5 +1,6 @@
 """The `kwtweet` command: Django's management commands, with a short help and plain errors."""
 
+import gc
 import io
 import os
 import sys
@@ -49,6 +50,8 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
+    # Large jobs make millions of small objects, which the default threshold walks again and again.
+    gc.set_threshold(100_000, 20, 100)
     # Not setdefault: the variable may be left over from another Django project in this shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "kwtweet.settings"
     # typer's rich help costs a third of the start-up, and its tracebacks print secrets.

@@ -57,6 +57,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "kwtweet.web.middleware.private_by_default",
+    "annotation.joining.language.VolunteerLocaleMiddleware",
     "kwtweet.web.repeats.act_once",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

@@ -23,12 +23,13 @@ METHODS = ("get", "post", "patch", "delete")
 FOR_ANYONE = {
     "health", "api-reference", "openapi", "accounts:setup", "accounts:sign-in", "accounts:sign-out",
     "accounts:reset", "accounts:reset-confirm", "joining:join", "releases:public",
-    "releases:public-download",
+    "releases:public-download", "accounts:language", "joining:personal-link",
 }  # fmt: skip
 FOR_ANY_ACCOUNT = {
     "accounts:account", "accounts:password", "accounts:create-token", "accounts:revoke-token",
     "accounts:api-tokens", "accounts:api-revoke-token", "projects:list", "projects:new",
     "joining:delete-account", "tagging:my-answers", "campaign:api-projects",
+    "joining:replace-link", "joining:add-password",
 }  # fmt: skip
 FOR_MEMBERS = {"projects:home", "tagging:guidelines"}
 FOR_MEMBERS_TO_READ = {
@@ -39,6 +40,7 @@ FOR_MEMBERS_TO_READ = {
 FOR_TAGGERS = {
     "tagging:tag", "tagging:practice", "tagging:progress", "tagging:api-next", "tagging:api-answer",
     "tagging:api-skip", "tagging:api-my-answers", "tagging:api-accept", "tagging:api-goal",
+    "tagging:api-change", "tagging:api-sync", "tagging:service-worker", "joining:completion",
 }  # fmt: skip
 RESEARCHERS_APPS = {"agreement", "corpus", "explorer", "learning", "queries", "releases", "runs"}
 FOR_RESEARCHERS_TOO = {"campaign:dashboard", "campaign:api-progress"}

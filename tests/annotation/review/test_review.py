@@ -6,9 +6,9 @@ from annotation.review import decisions
 from annotation.review.queue import queue
 from annotation.review.tally import tallies
 from annotation.tagging.answers import save_answer, skip_post
-from annotation.tagging.api import own_answers
 from annotation.tagging.assignment import resume
 from annotation.tagging.models import Answer
+from annotation.tagging.own_work import own_answers
 from kwtweet.errors import Conflict, Forbidden, InputError
 from tests.support.rows import add_answers, add_posts
 

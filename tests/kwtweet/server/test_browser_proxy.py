@@ -34,8 +34,8 @@ def test_a_remote_volunteer_tags_while_the_admin_stays_on_loopback(site, proxy, 
     assert link.startswith(f"{proxy.url}/join/")
 
     volunteer = new_page(ignore_https_errors=True, **PHONE)
-    join(volunteer, link, "ana@example.org")
-    with volunteer.expect_response("**/annotations/") as saved:
+    join(volunteer, link)
+    with volunteer.expect_response("**/changes/") as saved:
         volunteer.get_by_role("button", name="No keyword applies").tap()
     assert saved.value.ok
     expect(volunteer.get_by_text("All saved")).to_be_visible()
