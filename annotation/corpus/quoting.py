@@ -46,9 +46,8 @@ def reproduces(keyword: str, text: str) -> bool:
     untagged = [_fold(word) for word in _WORD.findall(text) if word and word[0] not in "#＃"]
     for post in (words(text), untagged):
         shared = _length((Counter(given) & Counter(post)).elements())
-        if _is_most(shared, _length(post)) or (
-            _length(given) >= LONG and shared > _length(post) / 2
-        ):
+        is_long = _length(given) >= LONG
+        if (is_long and shared > _length(post) / 2) or shared == _length(post) >= WHOLE:
             return True
     return False
 
@@ -72,11 +71,6 @@ def erased(keyword: str) -> str:
 def is_erased(keyword: str) -> bool:
     """A stand-in from a removal, or from a release's withheld votes. As stored, or normalised."""
     return _ERASED.fullmatch(keyword) is not None
-
-
-def without_posts(passage: str, texts: Iterable[str]) -> str:
-    """The passage with each quotation of one of these posts cut out. Made for many posts."""
-    return Quotations.within([passage], texts).cut(passage)
 
 
 def copied_words(text: str, passage: str) -> tuple[float, bool]:
@@ -110,13 +104,8 @@ class Quotations:
         for text, written in self._words.items():
             for at, run in enumerate(_runs(written)):
                 self._places.setdefault(run, []).append((text, at))
-        # Looking for each post's longest words rules out most passages, at a tenth of the cost.
-        self._anchors = {
-            max(written[at : at + LONG], key=len).partition("'")[0]
-            for written in self._words.values()
-            for at in range(0, max(len(written) - _RUN, 1), LONG)
-            if written
-        }
+        # Looking for each run's longest word rules out most passages, at a fraction of the cost.
+        self._anchors = {max(run, key=len).partition("'")[0] for run in self._places}
 
     @classmethod
     def within(cls, passages: Iterable[str], texts: Iterable[str]) -> "Quotations":

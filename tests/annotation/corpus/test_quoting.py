@@ -1,17 +1,22 @@
 import pytest
 
 from annotation.corpus.quoting import (
+    CUT,
+    Quotations,
     copied_words,
     erased,
     is_erased,
     reproduces,
-    without_posts,
 )
 from kwtweet.text.normalise import normalise
 
 POST = "RT @a: The ferry strike closes #port the north pier &amp; quay until Friday https://t.co/x"
 TAGGED = "Crews walk out over unpaid wages again #a #b #c #d #e #f #g #h"
 CHINESE = "渡轮罢工导致北码头关闭至周五。"
+
+
+def without_posts(passage, texts):
+    return Quotations.within([passage], texts).cut(passage)
 
 
 @pytest.mark.parametrize(
@@ -41,6 +46,7 @@ def test_a_quotation_is_cut_in_spite_of_markup_and_small_edits():
     )
     assert without_posts(guidelines, [TAGGED, POST]) == "Take:\n> (post removed).\n\nGood."
     assert without_posts(f"如：{CHINESE}好", [CHINESE]) == "如：(post removed)。好"
+    assert without_posts("we go on to a new pier", ["Unbelievably we go on to a new pier"]) == CUT
     assert without_posts("Pick “the north pier”.", [POST]) == "Pick “the north pier”."
 
 

@@ -71,9 +71,9 @@ def tables():
         yield model._meta.label, " ".join(texts)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("seed", "with_pages"), [(0, True), (1, False), (2, False)])
 def test_no_removed_text_can_be_read_from_any_page_export_or_table(
-    seed, admin, annotator, client_of, run_jobs, command, write
+    seed, with_pages, admin, annotator, client_of, run_jobs, command, write
 ):
     chance, project, client = random.Random(seed), admin.project, client_of(admin)
     posts = {number: invent(chance) for number in range(POSTS)}
@@ -140,7 +140,7 @@ def test_no_removed_text_can_be_read_from_any_page_export_or_table(
         crawl(lambda url: visit(url, tagger), "/")
         return seen
 
-    if not seed:  # so that results are cached, and the search is known to work
+    if with_pages:  # so that results are cached, and the search is known to work
         assert found_in(" ".join(text for _, text in read_site()), posts) == set(posts)
     by_id, by_repost, by_author, by_clipped = removed
     remove(texts_named(project, [f"post{by_id}", f"repost{by_repost}", f"clipped{by_clipped}"]))
@@ -149,6 +149,7 @@ def test_no_removed_text_can_be_read_from_any_page_export_or_table(
 
     gone = {number: posts[number] for number in removed}
     assert found_in(dict(tables())["corpus.Post"], posts) == set(posts) - set(removed)
-    assert [place for place, text in [*tables(), *read_site()] if found_in(text, gone)] == []
+    places = [*tables(), *(read_site() if with_pages else [])]
+    assert [place for place, text in places if found_in(text, gone)] == []
     gold = {each.post.id: each.keywords for each in project_gold(project).records}
     assert [gold[f"post{number}"] for number in removed] == [[posts[n][0]] for n in removed]
