@@ -82,8 +82,9 @@ class Listing:
         if error:
             if results[0].is_first_version:
                 raise InputError("This run was made before misses were classed. Run it again.")
-            code = Miss[error.upper()]
-            self.order = [place for place in self.order if code in self._classes(0, place)]
+            found = np.flatnonzero(self.tables[0][1] == Miss[error.upper()])
+            posts = set((np.searchsorted(self._bounds, found, side="right") - 1).tolist())
+            self.order = [place for place in self.order if place in posts]
         if q:
             self._search(q)
 

@@ -5,7 +5,7 @@ import mimetypes
 import zipfile
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import partial
 from typing import TYPE_CHECKING
 
 from django.http import HttpResponse
@@ -58,10 +58,21 @@ def report_file(runs: Sequence[Run], name: str, metrics: Sequence[str] = ()) -> 
 
     files = report_files(report_of(runs, metrics))
     for run in runs:
-        if run.folds is not None:
+        kept = {
+            path: partial(_kept_file, run, path)
+            for path in run.job.files.values_list("name", flat=True)
+        }
+        if "scores.json" in kept:
+            # The CSV repeats the JSON at many times its size, so it is made only on request.
+            of_posts = score_files(partial(post_scores, run))
             place = f"run-{run.pk}/" * (len(runs) > 1)
-            scores = cache(partial(post_scores, run, run.results.order_by("pk")))
-            files |= {place + path: make for path, make in score_files(scores).items()}
+            files |= {
+                place + path: kept.get(path, make)
+                for path, make in of_posts.items()
+                if path in kept or name != EVERYTHING
+            }
+        if len(runs) == 1 and not metrics:
+            files |= {path: kept[path] for path in files.keys() & kept}
     filename = f"run-{'-'.join(str(run.pk) for run in runs)}-{name.rpartition('/')[2]}"
     if name == EVERYTHING:
         return download(
@@ -76,14 +87,15 @@ def report_file(runs: Sequence[Run], name: str, metrics: Sequence[str] = ()) -> 
 
 def predictions_file(result: Result, reader: Member) -> HttpResponse:
     hidden = withheld_ids(reader)
-    given = {
-        post: keywords[result.method]
-        for post, keywords in predictions.stored(result.run).items()
-        if result.method in keywords and post not in hidden
-    }
-    check_something_left(len(given), len(hidden))
+    stored = predictions.of_method(result.run, result.method)
+    given = {post: keywords for post, keywords in stored.items() if post not in hidden}
+    check_something_left(len(given), len(stored) - len(given))
     name = f"predictions-{result.pk}.jsonl"
     return download(predictions_bytes(given), name, TableFormat.JSONL.content_type)
+
+
+def _kept_file(run: Run, name: str) -> bytes:
+    return bytes(run.job.files.get(name=name).content)
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

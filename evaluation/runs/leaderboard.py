@@ -1,6 +1,5 @@
 """A release's methods, ranked across its runs."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -66,15 +65,13 @@ def baseline_scores(release: Release, settings: Settings, newcomer: str) -> "Pos
         names = [settings.baseline] if settings.baseline else [theirs.baseline, "yake", *others]
         for result in filter(None, (others.get(name.strip().lower()) for name in names)):
             if is_alike and not result.is_first_version:
-                scores = post_scores(result.run, [result])
-                return scores.model_copy(update={"label": f"run {result.run_id}"})
+                scores = post_scores(result.run)
+                only = {result.method: scores.methods[result.method]}
+                return scores.model_copy(update={"label": f"run {result.run_id}", "methods": only})
     return None
 
 
-def post_scores(run: Run, results: Iterable[Result]) -> "PostScores":
-    from evaluation.runs.packing import unpack
+def post_scores(run: Run) -> "PostScores":
     from evaluation.scoring.post_scores import PostScores
 
-    assert run.report
-    tables = {result.method: unpack(result.scores)[0] for result in results}
-    return PostScores.of(run.report, run.post_ids or [], run.folds or [], tables)
+    return PostScores.read(bytes(run.job.files.get(name="scores.json").content), str(run))

@@ -18,7 +18,7 @@ MAX_METHOD_NAME = 200
 
 
 class Run(models.Model):
-    """Some methods scored against a release."""
+    """Some methods scored against a release. Its charts and scores are files of its job."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     release = models.ForeignKey(Release, models.CASCADE, related_name="runs")
@@ -34,11 +34,10 @@ class Run(models.Model):
 
     report_json = models.TextField(blank=True, help_text="As text: jsonb would reorder its tables.")
     post_ids = models.JSONField(null=True, help_text="The posts that were scored, in order.")
-    folds = models.JSONField(null=True, help_text="Of those posts.")
     basis = models.CharField(max_length=16, blank=True, help_text="Equal if figures compare.")
     cpu_seconds = models.FloatField(null=True)
 
-    BULKY = ("report_json", "post_ids", "folds")
+    BULKY = ("report_json", "post_ids")
 
     class Meta:
         ordering = ["-pk"]

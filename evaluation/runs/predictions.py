@@ -1,7 +1,11 @@
 """Stored predictions. They quote their posts, so they go when a post's text is removed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+import orjson
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation.projects.locking import locked
 from evaluation.runs.models import Prediction, Run
@@ -29,14 +33,23 @@ def stored(run: Run, post_ids: Iterable[str] | None = None) -> Keywords:
         posts = run.project.posts.filter(external_id__in=post_ids)
         rows = rows.filter(post__in=posts)
     found: dict[str, dict[str, Sequence[str]]] = defaultdict(dict)
-    for post_id, keywords in rows.values_list("post__external_id", "keywords").iterator():
+    for post_id, keywords in _read(rows):
         found[post_id] |= keywords
     return dict(found)
 
 
+def of_method(run: Run, method: str) -> dict[str, list[str]]:
+    rows = run.predictions.order_by("post")
+    if method == run.uploaded:
+        rows = rows.filter(task=Prediction.UPLOADED)
+    return {post: found[method] for post, found in _read(rows) if method in found}
+
+
 def uploaded(run: Run) -> dict[str, dict[str, list[str]]]:
-    if not run.uploaded:
-        return {}
-    rows = run.predictions.filter(task=Prediction.UPLOADED)
-    pairs = rows.values_list("post__external_id", "keywords").iterator()
-    return {run.uploaded: {post_id: keywords[run.uploaded] for post_id, keywords in pairs}}
+    return {run.uploaded: of_method(run, run.uploaded)} if run.uploaded else {}
+
+
+def _read(rows: QuerySet[Prediction]) -> Iterator[tuple[str, dict[str, list[str]]]]:
+    # orjson is several times as fast as the field's own decoder.
+    pairs = rows.values_list("post__external_id", Cast("keywords", TextField())).iterator()
+    return ((post_id, orjson.loads(keywords)) for post_id, keywords in pairs)

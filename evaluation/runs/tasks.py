@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from django.db import transaction
@@ -16,6 +16,7 @@ from evaluation.runs import jobs, predictions
 from evaluation.runs.models import Prediction, Result, Run
 from evaluation.runs.packing import pack, unpack
 from evaluation.scoring.experiment import Experiment, Outcome, Task, records_hash
+from evaluation.scoring.formats import report_files, score_files
 from evaluation.scoring.post_scores import PostScores
 from evaluation.scoring.predictions import load_predictions
 from evaluation.scoring.settings import METRICS_AT_K
@@ -31,6 +32,7 @@ _COMPARABLE = (
     "texts", "top", "match", "average", "max_words", "folds_by", "language", "normaliser",
     "training", "model",
 )  # fmt: skip
+_SLOW_TO_MAKE = ("figures/", "report.html", "scores.json", "folds.csv")
 
 
 def plan(job: Job, upload: int | None) -> Split:
@@ -92,12 +94,14 @@ def finish(job: Job, data: str) -> dict[str, int]:
     stated = report.signature["settings"]
     run.basis = data_hash(stated.get(name) for name in _COMPARABLE)
     run.report_json = report.model_dump_json()
-    run.post_ids, run.folds = summary.ids, experiment.folds
+    run.post_ids = summary.ids
+    files = report_files(report) | score_files(cache(summary.post_scores))
+    kept = {path: make() for path, make in files.items() if path.startswith(_SLOW_TO_MAKE)}
     run.cpu_seconds = (
         sum(part.result["seconds"] for part in parts if part.result) + time.process_time() - started
     )
     with transaction.atomic():
-        job.report(1, 1)  # raises if the run was cancelled meanwhile
+        attach(job, kept)  # raises if the run was cancelled meanwhile
         run.save()
         run.results.all().delete()
         Result.objects.bulk_create(results)

@@ -21,19 +21,26 @@ class PostScores(BaseModel, allow_inf_nan=False):
     ids: list[str]
     folds: list[int]  # from 1
     columns: tuple[str, ...] = COLUMN_NAMES
-    methods: dict[str, list[list[float]]]  # a row for each id
+    rows: list[list[float]]  # each distinct row of scores once, as there are few
+    methods: dict[str, list[int]]  # the number of each post's row
     failed: dict[str, list[str]]  # post ids, by method
 
     @classmethod
     def of(
         cls, report: Report, ids: list[str], folds: Sequence[int], tables: Mapping[str, Floats]
     ) -> Self:
+        rows: dict[bytes, int] = {}
+        methods = {
+            method: [rows.setdefault(row.tobytes(), len(rows)) for row in table]
+            for method, table in tables.items()
+        }
         return cls.model_construct(
             signature=dict(report.signature),
             is_model_labelled=report.posts.is_model_labelled,
             ids=ids,
             folds=[fold + 1 for fold in folds],
-            methods={method: table.tolist() for method, table in tables.items()},
+            rows=[np.frombuffer(row).tolist() for row in rows],
+            methods=methods,
             failed={row.method: list(row.failed) for row in report.results if row.method in tables},
         )
 
@@ -48,14 +55,16 @@ class PostScores(BaseModel, allow_inf_nan=False):
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
-        shape = (len(set(self.ids)), COLUMNS)
-        tables = map(np.array, self.methods.values())
         if not (
             self.methods
             and self.columns == COLUMN_NAMES
-            and len(self.ids) == shape[0]
+            and len(self.ids) == len(set(self.ids))
             and isinstance(self.signature.get("settings"), dict)
-            and all(table.shape == shape and (table[:, SCORED] == 1).all() for table in tables)
+            and all(len(row) == COLUMNS and row[SCORED] == 1 for row in self.rows)
+            and all(
+                len(numbers) == len(self.ids) and 0 <= min(numbers) <= max(numbers) < len(self.rows)
+                for numbers in self.methods.values()
+            )
         ):
             raise ValueError("incomplete")
         return self
@@ -65,24 +74,22 @@ class PostScores(BaseModel, allow_inf_nan=False):
         """Each method by its name in a later report."""
         return {f"{method} ({self.label})": method for method in self.methods}
 
-    def differences(self, settings: Settings) -> dict[str, Any]:
-        """Its settings that keep these scores from being compared with new ones."""
-        stated = self.signature["settings"]
-        return {n: stated.get(n) for n in ("top", "match") if stated.get(n) != getattr(settings, n)}
+    def table(self, method: str) -> Floats:
+        return np.array(self.rows)[self.methods[method]]
 
     def check(self, gold_id: str, settings: Settings) -> None:
         if (theirs := self.signature.get("data")) != gold_id:
             raise InputError(f"The scores are for the gold set {theirs}, and this is {gold_id}.")
-        if differences := self.differences(settings):
-            flags = " ".join(f"--{name} {value}" for name, value in differences.items())
+        stated = {name: self.signature["settings"].get(name) for name in ("top", "match")}
+        if flags := " ".join(f"--{n} {v}" for n, v in stated.items() if v != getattr(settings, n)):
             raise InputError(f"The scores were made with {flags}. Use the same to compare.")
 
     def as_csv(self) -> bytes:
         header = ["id", "fold", "method", *self.columns, "failed", "model_labelled"]
         failed = {(method, post) for method, posts in self.failed.items() for post in posts}
         rows = (
-            [post, fold, method, *row, (method, post) in failed, self.is_model_labelled]
-            for method, table in self.methods.items()
-            for post, fold, row in zip(self.ids, self.folds, table, strict=True)
+            [post, fold, method, *self.rows[row], (method, post) in failed, self.is_model_labelled]
+            for method, numbers in self.methods.items()
+            for post, fold, row in zip(self.ids, self.folds, numbers, strict=True)
         )
         return table_bytes(header, rows, "csv")

@@ -14,7 +14,7 @@ def surviving_scores(published: PostScores, ids: list[str]) -> dict[str, Scored]
     places, kept = [place[post] for post in ids], set(ids)
     return {
         name: Scored(
-            np.array(published.methods[method])[places],
+            published.table(method)[places],
             {post: "not published" for post in published.failed.get(method, []) if post in kept},
         )
         for name, method in published.names.items()
@@ -33,7 +33,7 @@ def survivors(published: PostScores, ids: list[str]) -> Survivors | None:
         p = unpaired_p(surviving, lost)
         return Contrast(whole=values.mean(), surviving=surviving.mean(), lost=lost.mean(), p=p)
 
-    tables = {name: np.array(published.methods[method]) for name, method in published.names.items()}
+    tables = {name: published.table(method) for name, method in published.names.items()}
     return Survivors(
         published=len(survives),
         gold_keywords=contrast(next(iter(tables.values()))[:, GOLD]),

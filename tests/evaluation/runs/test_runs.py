@@ -119,11 +119,11 @@ def test_uploaded_predictions_compared_and_listed_worst_first(client, release, r
         "release": release.pk,
         "methods": ["hashtags"],
         "predictions": upload(rows),
-        "name": "<b>",
+        "name": "<xmp>",
     }
     page = client.post(f"{PAGES}new/", form, format="multipart").url
     run_jobs()
-    assert "Posts missing from &lt;b&gt;, which score 0: 1." in client.get(page).text
+    assert "Posts missing from &lt;xmp&gt;, which score 0: 1." in client.get(page).text
     hashtags, mine = Run.objects.get().results.order_by("pk")
 
     compared = client.get(f"{CALLS}comparison/", {"a": mine.pk, "b": hashtags.pk}).data
@@ -140,8 +140,8 @@ def test_uploaded_predictions_compared_and_listed_worst_first(client, release, r
         mine.get_absolute_url(),
         f"{PAGES}comparison/?a={mine.pk}&b={hashtags.pk}",
     ):
-        assert "&lt;b&gt;" in (text := client.get(url).text)
-        assert "<b>" not in text
+        assert "&lt;xmp&gt;" in (text := client.get(url).text)
+        assert "<xmp>" not in text
 
 
 def test_a_failed_run_shows_its_cause_and_can_be_retried(client, release, run_jobs, monkeypatch):
@@ -316,7 +316,8 @@ def test_several_releases_in_one_table_and_training_on_another(
 
 def test_a_run_of_the_first_version_keeps_its_figures_and_its_own_board(client, release, finished):
     old = finished("rake")
-    old.report_json, old.folds, old.basis = FIRST_VERSION.read_text("utf-8"), None, "first"
+    old.report_json, old.basis = FIRST_VERSION.read_text("utf-8"), "first"
+    old.job.files.all().delete()
     old.options = json.loads(old.report_json)["settings"]
     old.save()
     result = old.results.get()

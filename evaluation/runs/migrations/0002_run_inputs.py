@@ -11,11 +11,6 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="run",
-            name="folds",
-            field=models.JSONField(help_text="Of those posts.", null=True),
-        ),
-        migrations.AddField(
-            model_name="run",
             name="inputs",
             field=models.JSONField(
                 default=dict,
