@@ -12,7 +12,7 @@ from annotation.corpus.fingerprints import fingerprint
 from annotation.corpus.readers.ids import UNHYDRATABLE
 from annotation.projects.models import Project
 from annotation.releases import jobs
-from annotation.releases.archive.contents import FOLD_SEED, Item
+from annotation.releases.archive.contents import Item
 from annotation.releases.gold import GoldPost, gold_state, select
 from annotation.releases.privacy import TextGuard, pseudonyms, public_guidelines
 from annotation.releases.rule import GoldRule
@@ -179,7 +179,7 @@ def _folds(posts: list[GoldPost]) -> list[int]:
     if set(given) <= set(map(str, range(1, FOLDS + 1))):
         return list(map(int, given))
     texts = [gold.post.text or gold.post.id for gold in posts]
-    return [fold + 1 for fold in post_folds(texts, seed=FOLD_SEED)]
+    return [fold + 1 for fold in post_folds(texts)]
 
 
 def _listed(ids: list[str], most: int | None = EXAMPLES) -> dict[str, Any]:

@@ -73,7 +73,8 @@ def select(project: Project, rule: GoldRule) -> Selection:
     )
     selection = Selection()
     for pk, status, language, expected, *columns in rows.iterator():
-        post, tally = PostRecord(*columns, fingerprint=expected), tally_of.get(pk)
+        post, tally = PostRecord(*columns), tally_of.get(pk)
+        post.fingerprint = expected
         gold = GoldPost(post, [], pk, None, language)
         if status == Post.Status.WITHDRAWN or (tally and tally.is_withdrawn):
             reason = "Withdrawn in review"

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation.corpus.bulk import insert_new
 from annotation.corpus.importing import ImportReport, Mode, settle_language
-from annotation.corpus.quoting import is_erased
+from annotation.corpus.quoting import is_erased, reproduces
 from annotation.corpus.readers import ReadOptions, read_gold
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, Rejected
@@ -62,6 +62,7 @@ def store_gold(
         known = posts.known(ids)
         stored = ImportedGold.objects.filter(post__in=post_keys(project, ids).values())
         earlier = dict(stored.values_list("post__external_id", "keywords"))
+        labels = dict(stored.values_list("post__external_id", "columns"))
         marked = set(stored.filter(is_model=True).values_list("post__external_id", flat=True))
         usable, new = [], []
         for record in batch:
@@ -71,13 +72,16 @@ def store_gold(
                 continue
             usable.append(post)
             is_same = earlier.get(post.id) == record.keywords
-            if is_same and (post.id in marked or not record.is_model):
+            adds_nothing = is_same and _labels(record).items() <= labels[post.id].items()
+            if adds_nothing and (post.id in marked or not record.is_model):
                 report.duplicates += 1
             elif post.id in earlier and not (is_same or overwrite):
                 reason = "already has other gold, which was kept. Import with replace to change it."
                 report.conflicts.append(_about(record, reason))
             else:
-                new.append(record)
+                new.append(
+                    replace(record, is_model=True) if is_same and post.id in marked else record
+                )
         posts.add(usable)
         report.imported += len(new)
         if not dry_run:
@@ -115,11 +119,20 @@ def _one_language(gold: GoldSet) -> str:
 
 def _write(project: Project, records: list[KeywordRecord]) -> None:
     keys = post_keys(project, (record.post.id for record in records))
-    rows = [(keys[r.post.id], _json(r.keywords), r.is_model, _json(r.columns)) for r in records]
+    rows = [(keys[r.post.id], _json(r.keywords), r.is_model, _json(_labels(r))) for r in records]
     with transaction.atomic():
         # New rows, not updates: their keys tell `gold_state` that the gold has changed.
         ImportedGold.objects.filter(post__in=keys.values()).delete()
         insert_new(ImportedGold, ("post", "keywords", "is_model", "columns"), rows)
+
+
+def _labels(record: KeywordRecord) -> dict[str, str]:
+    """Its short cells, such as a split or a topic. A copy of the text would outlive its removal."""
+    return {
+        name: cell
+        for name, cell in record.columns.items()
+        if not (reproduces(cell, "") or reproduces(cell, record.post.text))
+    }
 
 
 def _json(value: object) -> str:

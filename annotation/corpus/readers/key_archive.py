@@ -69,14 +69,18 @@ def votes(archive: Archive, folder: str) -> Iterator[tuple[int, Row, dict[str, l
             for vote in row["votes"]:
                 for name in vote["annotators"]:
                     answers[name].append(vote["keyword"])
-            "".join([*answers, *(vote["keyword"] for vote in row["votes"])])  # they must be text
+            names = [*answers, *(vote["keyword"] for vote in row["votes"])]
         except (KeyError, TypeError):
             raise _damaged(VOTES, line) from None
+        if {*map(type, names)} - {str} or not isinstance(row.get("candidates"), int | None):
+            raise _damaged(VOTES, line)
         yield line, row, answers
 
 
 def _origins(archive: Archive, folder: str) -> dict[str, Row]:
     name = GOLD if folder + GOLD in archive else ORIGINS
+    if not archive[folder + name].size:
+        raise _damaged(name, 1)
     return {
         row["id"]: {key: row[key] for key in _DETAILS if key in row}
         | {"version": row.get(VERSION_COLUMN)}
@@ -111,8 +115,7 @@ def _votes_part(archive: Archive, folder: str, options: ReadOptions) -> Part:
     def rows() -> NumberedRows:
         for line, row, answers in votes(archive, folder):
             post = origins.get(row["id"], {}) | {"id": row["id"], "is_exact_id": True}
-            if type(row.get("candidates")) is int:
-                post["candidates"] = row["candidates"]
+            post["candidates"] = row.get("candidates")
             if text := texts.get(row["id"]):
                 post["text"] = _content(text, options)
             for name, keywords in answers.items():

@@ -6,7 +6,7 @@ from typing import Any
 
 from annotation.agreement.universes import Universe
 from annotation.agreement.wording import counted, excluded_sentence, headline_sentence, measures
-from annotation.releases.archive.contents import FOLD_SEED, FORMAT, GOLD_COLUMNS, LICENCES, DataSet
+from annotation.releases.archive.contents import FORMAT, GOLD_COLUMNS, LICENCES, DataSet
 from kwtweet import __version__
 from kwtweet.signature import one_line
 from kwtweet.stats.folds import FOLDS
@@ -21,13 +21,14 @@ _FILES = f"""\
 | `ids.txt` | The posts' ids, one a line |
 | `origins.jsonl` | For each post: its network, and whether a model gave any of its gold |
 | `votes.jsonl` | For each post: who answered, by pseudonym, and each raw keyword's votes |
-| `folds/fold-N.txt` | The ids in each of {FOLDS} folds for cross-validation (seed {FOLD_SEED}) |
+| `folds/fold-N.txt` | The ids in each of {FOLDS} folds for cross-validation |
 | `lan.txt`, `language.txt` | The language's code and name |
 | `croissant.json` | The data set, described in the Croissant format |
 | `SHA256SUMS` | Checksums, for `sha256sum --check SHA256SUMS` or `kwtweet release verify` |
 
 `datasets.load_dataset(FOLDER)` loads `gold.jsonl`. Ids are strings, spelled alike in every file; \
-only the file names in `keys/` are percent-encoded. Copies of one text share a fold.
+only the file names in `keys/` are percent-encoded. Copies of one text share a fold, unless the \
+folds came with imported gold.
 
 In `votes.jsonl`, keywords are normalised, and `candidates` is the post's number of rows in the \
 table behind kappa. A raw keyword that is not for publication, such as one that review dropped, \

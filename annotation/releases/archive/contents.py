@@ -11,7 +11,6 @@ from kwtweet.options import Options, option
 from kwtweet.text.recognition import FALLBACK
 
 FORMAT = 2
-FOLD_SEED = 0
 LICENCES = {
     "CC-BY-4.0": "https://creativecommons.org/licenses/by/4.0/",
     "CC-BY-SA-4.0": "https://creativecommons.org/licenses/by-sa/4.0/",

@@ -77,8 +77,10 @@ def test_a_file_a_release_and_a_project_give_the_same_details(project, posts):
 
 
 def test_imported_gold_keeps_its_other_columns(project):
-    row = {"id": "1", "text": "The ferry left", "keywords": ["ferry"], "split": "test"}
-    import_gold(project, Source.of_bytes("gold.jsonl", json.dumps(row).encode()))
+    text = "The ferry left the north pier at noon"
+    row = {"id": "1", "text": text, "keywords": ["ferry"], "lowered": text.lower()}
+    for each in (row, row | {"split": "test"}):
+        import_gold(project, Source.of_bytes("gold.jsonl", json.dumps(each).encode()))
     assert project_gold(project).records[0].columns == {"split": "test"}
     assert release_gold(create_release(project, "v1")).records[0].columns["split"] == "test"
 
@@ -106,7 +108,9 @@ def test_a_fingerprint_is_blind_to_links_and_spacing_alone(text):
     assert fingerprint(text.replace("chips", "chops")) != "3279f01b"
 
 
-@pytest.mark.parametrize("votes", ['"x"', '[{"keyword": 3, "annotators": []}]', "null"])
+@pytest.mark.parametrize(
+    "votes", ['"x"', '[{"keyword": 3, "annotators": []}]', "null", '[], "candidates": "9"']
+)
 def test_damaged_votes_are_refused(project, posts, unzip, votes):
     files = unzip(create_release(project, "v1").archive())
     files["votes.jsonl"] += f'{{"id": "1", "annotators": ["annotator-1"], "votes": {votes}}}\n'
