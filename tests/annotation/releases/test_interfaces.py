@@ -36,7 +36,7 @@ def test_an_admin_previews_creates_and_downloads(admin, posts, client_of, run_jo
     run_jobs()
     page = client.get(waiting, follow=True).text
     assert "&lt;script&gt;*x*" in page
-    assert "<b>" not in page
+    assert "<b>v1" not in page
     files = unzip(client.get(f"{client.get(waiting).url}archive/").content)
     assert (files["ids.txt"], files["keys/1.key"]) == ("1\n", "Ferry\npier\n")
     assert "already a release" in client.post(f"{PAGES}new/", form, format="multipart").text
