@@ -15,8 +15,6 @@ from kwtweet.errors import InputError
 from kwtweet.files import replacing
 from kwtweet.tables import TableFormat
 
-Columns = Mapping[str, Mapping[str, FieldRead]]
-
 _LISTED = 20
 
 
@@ -32,10 +30,6 @@ class ReadingCommand(KWTweetCommand):
             self.note(f"Left out {first.file}, line {first.line}{alike}: {first.reason}")
         if unlisted := sum(map(len, groups[_LISTED:])):
             self.note(f"… and {unlisted:,} more. {advice}".strip())
-
-    def note_columns(self, columns: Columns) -> None:
-        for line in _columns(columns):
-            self.note(line)
 
 
 class TransferCommand(ReadingCommand):
@@ -100,7 +94,7 @@ def _summary(report: ImportReport, noun: str) -> str:
     )
 
 
-def _columns(columns: Columns) -> Iterator[str]:
+def _columns(columns: Mapping[str, Mapping[str, FieldRead]]) -> Iterator[str]:
     for file, fields in columns.items():
         if len(columns) > 1:
             yield f"{file}:"
