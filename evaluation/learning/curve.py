@@ -21,6 +21,7 @@ from kwtweet.signature import Signature, sign
 from kwtweet.stats.bootstrap import interval, resampled_sums
 
 SHARES = (1 / 8, 1 / 4, 1 / 2, 1)  # of the posts outside the test fold
+ENOUGH_TESTED = 10_000  # posts, for a 95% interval of about ±0.005
 
 
 class Mean(TypedDict):
@@ -37,6 +38,7 @@ class Curve(TypedDict):
     tweet: Mean  # what is had without any labels
     last_gain: Mean | None  # from the last doubling of the labels
     advice: str
+    tested: int  # posts
 
 
 class FoldScores(TypedDict):
@@ -57,7 +59,9 @@ class Training:
 
     @property
     def folds(self) -> list[int]:
-        return sorted(set(self.experiment.folds))
+        """Those to test on: all, unless the first few already hold enough posts."""
+        folds, sizes = np.unique(self.experiment.folds, return_counts=True)
+        return folds[np.cumsum(sizes) - sizes < ENOUGH_TESTED].tolist()
 
     @property
     def signature(self) -> Signature:
@@ -110,7 +114,13 @@ def join_folds(folds: list[FoldScores], seed: int = 0) -> Curve:
     last_two = list(columns.values())[-2:]
     gain = mean_of(last_two[1] - last_two[0], seed) if len(last_two) == 2 else None
     tweet = mean_of(np.concatenate([fold["tweet"] for fold in folds]), seed)
-    return Curve(points=points, tweet=tweet, last_gain=gain, advice=_advice(points, gain))
+    return Curve(
+        points=points,
+        tweet=tweet,
+        last_gain=gain,
+        advice=_advice(points, gain),
+        tested=sum(len(fold["tweet"]) for fold in folds),
+    )
 
 
 def mean_of(per_post: Floats, seed: int = 0) -> Mean:

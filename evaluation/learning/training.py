@@ -22,6 +22,7 @@ def begin(job: Job, model: int, **options: Any) -> Split:
         trained = training.train()
         SavedModel.objects.filter(pk=model, posts=None).update(
             file=save(trained),
+            language=trained.language,
             posts=trained.posts,
             max_words=trained.max_words,
             signature=training.signature,

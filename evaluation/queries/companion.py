@@ -1,7 +1,6 @@
 """Let a project's annotators mark a query's samples, in a yes-or-no project of its own."""
 
 import secrets
-from importlib.resources import files
 
 from django.db import transaction
 from django.db.models import OuterRef, Subquery
@@ -13,6 +12,7 @@ from annotation.projects.catalogue import MAX_NAME, create_project, project_name
 from annotation.projects.locking import locked
 from annotation.projects.members import add_member
 from annotation.projects.models import Project, Role
+from annotation.tagging.default_wording import RELEVANCE_GUIDELINES, RELEVANCE_QUESTION
 from annotation.tagging.guidelines import current_guidelines, revise
 from evaluation.queries.models import Mark, Query
 from kwtweet.errors import Conflict
@@ -57,9 +57,8 @@ def _create_companion(query: Query) -> Project:
         parent=project,
         language=project.language,
         answers_per_post=project.answers_per_post,
-        question=f"Is this post about {query.topic}?",
+        question=RELEVANCE_QUESTION % {"topic": query.topic},
     )
     usual = current_guidelines(project)
-    text = files("evaluation.queries").joinpath("guidelines.md").read_text("utf-8")
-    revise(companion, text, usual.content_warning, usual.consent_text)
+    revise(companion, RELEVANCE_GUIDELINES, usual.content_warning, usual.consent_text)
     return companion

@@ -114,3 +114,9 @@ def test_training_says_when_its_gold_is_model_labelled(db, command, tmp_path, ca
     load_demo()
     command("train", "--project", "demo", "--output", tmp_path / "demo.model.json")
     assert "The gold is model-labelled." in capsys.readouterr().err
+
+
+def test_a_large_set_is_tested_on_only_as_many_folds_as_it_takes(command, gold_file, monkeypatch):
+    monkeypatch.setattr("evaluation.learning.curve.ENOUGH_TESTED", 10)
+    report = json.loads(command("train", gold_file, "--curve", "--json"))
+    assert (report["posts"], report["curve"]["tested"]) == (40, 16)
