@@ -15,6 +15,7 @@ from evaluation.extractors.tweet import Tweet
 from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.matches import match_key
 from evaluation.scoring.metrics import AP, Floats, score_posts
+from evaluation.scoring.selection import training_part
 from evaluation.scoring.settings import Settings
 from kwtweet.errors import InputError
 from kwtweet.signature import Signature, sign
@@ -50,10 +51,13 @@ class FoldScores(TypedDict):
 
 
 class Training:
-    """`learned` and a gold set, with the posts and folds that `evaluate` would use."""
+    """`learned` and a gold set, with the posts and folds that `evaluate` would use.
+
+    Of a set with a fixed split, only the training part is used.
+    """
 
     def __init__(self, gold: GoldSet, settings: Settings) -> None:
-        self.experiment = Experiment(gold, replace(settings, methods=["learned"]))
+        self.experiment = Experiment(training_part(gold), replace(settings, methods=["learned"]))
         self.settings = self.experiment.settings
         self.gold = [record.keywords for record in self.experiment.records]
 
@@ -67,7 +71,7 @@ class Training:
     def signature(self) -> Signature:
         names = ("language", "max_words", "folds_by", "match", "top")
         settings = {name: getattr(self.settings, name) for name in names}
-        return sign(self.experiment.data_hash, settings, self.settings.seed, Learned.libraries)
+        return sign(self.experiment.gold_id, settings, self.settings.seed, Learned.libraries)
 
     def train(self, posts: Iterable[int] | None = None) -> Model:
         """On these posts, or on all."""

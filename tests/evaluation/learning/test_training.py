@@ -120,3 +120,13 @@ def test_a_large_set_is_tested_on_only_as_many_folds_as_it_takes(command, gold_f
     monkeypatch.setattr("evaluation.learning.curve.ENOUGH_TESTED", 10)
     report = json.loads(command("train", gold_file, "--curve", "--json"))
     assert (report["posts"], report["curve"]["tested"]) == (40, 16)
+
+
+def test_a_saved_model_never_learns_from_the_test_split(command, gold_file, tmp_path, capsys):
+    rows = map(json.loads, gold_file.read_text().splitlines()[:40])
+    split = [row | {"split": "test" if n < 10 else "train"} for n, row in enumerate(rows)]
+    gold_file.write_text("\n".join(map(json.dumps, split)))
+    assert (
+        json.loads(command("train", gold_file, "--output", tmp_path / "m", "--json"))["posts"] == 30
+    )
+    assert "outside the training split: 10" in capsys.readouterr().err

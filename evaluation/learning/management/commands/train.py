@@ -6,6 +6,7 @@ from typer import Argument, Option
 from annotation.corpus.command_options import GoldReading
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.projects.log import record
+from annotation.releases.rule import GoldRule
 from evaluation.runs.commands import ExtractorCommand
 from evaluation.scoring.settings import Settings
 from kwtweet.commands import JsonOption, takes_options
@@ -33,13 +34,18 @@ class Command(ExtractorCommand):
         as_json: JsonOption = False,
         *,
         settings: Annotated[Settings, Settings.only("folds_by", "max_words", "language", "seed")],
+        rule: GoldRule,
         options: GoldReading,
     ) -> None:
         if not (output or curve):
             raise InputError("Give --output FILE to save the model, or --curve, or both.")
         if output and gold and output.resolve() == gold.resolve():
             raise InputError(f"The model would overwrite {gold}. Give --output another name.")
-        gold_set = self.choose_gold(gold, project, release, options)
+        if rule != GoldRule() and (gold or release):
+            raise InputError(
+                "A file's or a release's gold is fixed, so no gold rule applies to it."
+            )
+        gold_set = self.choose_gold(gold, project, release, options, rule)
 
         from evaluation.extractors.learned.saving import save
         from evaluation.learning.curve import Training, join_folds
@@ -48,6 +54,8 @@ class Command(ExtractorCommand):
         folds = training.folds if curve else []
         if without_text := training.experiment.without_text:
             self.note(f"Posts left out for having no text: {without_text:,}.")
+        if outside := len(gold_set.records) - len(training.experiment.gold.records):
+            self.note(f"Posts left out for being outside the training split: {outside:,}.")
         if gold_set.is_model_labelled:
             self.note("The gold is model-labelled.")
         model = training.train()

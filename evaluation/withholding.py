@@ -1,3 +1,0 @@
-from annotation.review.withholding import withheld_ids
-
-__all__ = ["withheld_ids"]
