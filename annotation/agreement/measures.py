@@ -86,7 +86,6 @@ def summary(
 ) -> dict[str, Any]:
     """Kappa, pairwise F1 and alpha of the answers that count, and with excluded people's too."""
     posts = list(posts)
-    universe = universe if isinstance(universe, Universe) else Universe.CANDIDATES
     compared = _comparable(posts)
     languages = shares(post.language for post in compared or posts) or {FALLBACK: 1.0}
     language = next(iter(languages))

@@ -25,12 +25,3 @@ def pair_counts(answers: Collection[Keywords]) -> tuple[int, int]:
     """2·Σ|A∩B| and Σ(|A|+|B|) over all pairs of answers to one post, in linear time."""
     votes = votes_of(answers).values()
     return sum([each * (each - 1) for each in votes]), (len(answers) - 1) * sum(votes)
-
-
-def pooled_f1(counts: Iterable[tuple[int, int]]) -> float | None:
-    """None when there is no pair of answers with a keyword in it."""
-    shared = total = 0
-    for pair_shared, pair_total in counts:
-        shared += pair_shared
-        total += pair_total
-    return shared / total if total else None

@@ -33,10 +33,6 @@ class AnsweredPost:
         else:  # its votes are already merged, by the normaliser of its day
             self.keys = {name: frozenset(own) for name, own in self.typed.items()}
 
-    @property
-    def answers(self) -> dict[str, Keywords]:
-        return self.keys
-
     def with_excluded(self) -> Self:
         if not self.excluded:
             return self

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from datetime import timedelta
 from typing import Any
 
 import orjson
@@ -24,8 +23,6 @@ from kwtweet.tables import table_bytes
 from kwtweet.text import normalise
 from kwtweet.text.languages import language_code
 from kwtweet.text.recognition import FALLBACK
-
-DASHBOARD_REST = timedelta(seconds=30)
 
 
 def answered_posts(
@@ -114,9 +111,13 @@ def table_work(project: Project, universe: Universe) -> Work:
     return Work(project, "The table behind kappa", call, lambda: state(project))
 
 
+def headline_work(project: Project) -> Work:
+    return Work(project, "Renew the overview's kappa", jobs.HEADLINE(), lambda: state(project))
+
+
 def latest_report(project: Project) -> dict[str, Any] | None:
-    """The newest finished report in the default universe, for a page that is polled."""
-    return latest(report_work(project, Universe.CANDIDATES), rest=DASHBOARD_REST).result
+    """The newest finished report in the default universe. A newer one is queued if need be."""
+    return latest(report_work(project, Universe.CANDIDATES)).result
 
 
 def report_job(job: Job, universe: str) -> dict[str, Any]:

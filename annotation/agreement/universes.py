@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain
-from types import SimpleNamespace
 from typing import NamedTuple
 
 from annotation.agreement.overlap import Keywords, votes_of
@@ -117,8 +116,3 @@ def _words_marked(keyword: str, language: str) -> Keywords:
     """A keyword that holds no word, such as an emoji, is a row by itself."""
     form = normalise(keyword, language)
     return _words(form, language) or frozenset([form] if form else [])
-
-
-def sheet_for(post: AnsweredPost, *_: object) -> SimpleNamespace | None:
-    rows = post.candidate_count()
-    return None if rows is None else SimpleNamespace(votes=lambda: range(rows))

@@ -4,12 +4,13 @@ from django.http import HttpResponse
 from django.urls import reverse
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 
-from annotation.agreement import reports
+from annotation.agreement import reports, wording
 from annotation.agreement.universes import Universe
 from annotation.projects.access import RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.projects.results import LatestView, prepared_download, render_latest
 from kwtweet.jobs.latest import Latest, Work
+from kwtweet.text.recognition import FALLBACK, describe
 
 SHADES = 5
 _BY_UNIVERSE = extend_schema(
@@ -28,7 +29,15 @@ def report_page(request: MemberRequest, project: Project) -> HttpResponse:
         return {
             "universe": universe,
             "report": report,
-            "universes": [(other, report["universes"][other]) for other in Universe],
+            "headline": wording.headline_of(report["fleiss"]),
+            "meaning": wording.meaning(report),
+            "notes": wording.notes(report),
+            "sentence": wording.headline_sentence(report),
+            "excluded_sentence": wording.excluded_sentence(report),
+            "languages": describe(report.get("languages") or {FALLBACK: 1}),
+            "universes": [
+                (each, wording.headline_of(report["universes"][each])) for each in Universe
+            ],
             "heat_map": _heat_map(report["pairs"]),
             "disputed": _with_posts(report["disputed"], project),
         }

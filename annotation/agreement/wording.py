@@ -20,7 +20,7 @@ def headline_of(kappas: Sequence[Mapping[str, Any]]) -> Any:
 def meaning(report: Mapping[str, Any]) -> str:
     row = headline_of(report["fleiss"])
     if not row or row["kappa"] is None:
-        return (row or report)["reason"]
+        return f"Kappa is undefined. {(row or report)['reason']}"
     if row["kappa"] <= 0:
         said = "Annotators agreed no more than they would by chance."
     else:
@@ -59,6 +59,25 @@ def excluded_sentence(report: Mapping[str, Any]) -> str:
     if row and row["kappa"] is not None:
         return f"{sentence}; with them, κ = {_on_posts(row)}."
     return f"{sentence}."
+
+
+def notes(report: Mapping[str, Any]) -> list[str]:
+    """What qualifies the figures."""
+    found = []
+    if by_models := report.get("model_labelled"):
+        found.append(
+            f"{by_models:,} of these {report['answers']:,} answers are model-labelled: "
+            "a model wrote them, not a person."
+        )
+    if left_out := report.get("models_left_out"):
+        found.append(f"The figures leave out {counted(left_out, 'model-labelled answer')}.")
+    unrated = report["posts"] - sum(row["posts"] for row in report["fleiss"])
+    if unrated and report["fleiss"]:
+        found.append(
+            f"Kappa leaves out {counted(unrated, 'post')} without text. "
+            "Pairwise F1 and alpha include them."
+        )
+    return found
 
 
 def measures(report: dict[str, Any]) -> dict[str, str]:

@@ -1,1 +1,1 @@
-"""The admin's tools: dashboard, people, sampling, groups and settings."""
+"""The admin's tools: overview, people, sampling, groups and settings."""

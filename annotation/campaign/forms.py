@@ -63,6 +63,14 @@ class SampleForm(forms.Form):
 
 
 class CheckForm(forms.Form):
-    post = forms.CharField(label="Post id")
+    post = forms.CharField(label="Post id or link")
     keywords = KeywordsField(label="Expected keywords", required=False)
-    every = forms.IntegerField(label="Answers between two check posts", min_value=5, max_value=1000)
+    every = forms.IntegerField(
+        min_value=5, max_value=1000, required=False, widget=forms.HiddenInput
+    )
+
+
+class IntervalForm(forms.Form):
+    check_every = forms.IntegerField(
+        label="Answers between two check posts", min_value=5, max_value=1000
+    )

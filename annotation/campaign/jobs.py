@@ -2,3 +2,4 @@ from kwtweet.jobs.types import JobType
 
 SAMPLE = JobType("sample-posts", "annotation.campaign.pool.apply_sample", admin_only=True)
 GROUP = JobType("group-posts", "annotation.campaign.pool.apply_groups", admin_only=True)
+MEASURES = JobType("annotator-figures", "annotation.campaign.progress.measures_job")

@@ -8,10 +8,11 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation.campaign import jobs
-from annotation.campaign.sampling import Candidate, Criteria, Sample, wording_of
+from annotation.campaign.sampling import Candidate, Criteria, Sample, text_hash
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
-from annotation.projects.models import NO_GROUP, Member, Project, Role
+from annotation.projects.models import NO_GROUP, Member, Project
+from annotation.tagging.assignment import annotators
 from annotation.tagging.counting import count_surplus_again
 from kwtweet.errors import InputError
 from kwtweet.jobs.control import start
@@ -56,7 +57,7 @@ def apply_sample(job: Job, since: str | None, until: str | None, **others: Any) 
 
 
 def apply_groups(job: Job, groups: int) -> None:
-    """Whole authors go to groups of near equal size, and the annotators are dealt out to them."""
+    """Whole authors go to groups of near equal size, and the annotators are shared among them."""
     project = job.project
     pool = project.posts.filter(status=Post.Status.POOL).exclude(author="")
     authors = dict(pool.values_list("pk", "author")) if groups else {}
@@ -71,8 +72,7 @@ def apply_groups(job: Job, groups: int) -> None:
         _update(job, project.posts.all(), pks, group=group + 1)
     with locked(project):
         project.members.update(group=NO_GROUP)
-        annotators = project.members.filter(role=Role.ANNOTATOR, is_excluded=False).order_by("pk")
-        for member, group in zip(annotators, cycle(range(1, groups + 1))):
+        for member, group in zip(annotators(project).order_by("pk"), cycle(range(1, groups + 1))):
             member.group = group
             member.save(update_fields=["group"])
         project.groups = groups
@@ -90,7 +90,7 @@ def _candidates(posts: QuerySet[Post]) -> Iterator[Candidate]:
     )
     for pk, author, followers, created_at, is_repost, text in rows.iterator():
         day = created_at.date() if created_at else None
-        yield Candidate(pk, author, followers, day, is_repost, wording_of(text))
+        yield Candidate(pk, author, followers, day, is_repost, text_hash(text))
 
 
 def _update(job: Job, posts: QuerySet[Post], pks: Sequence[int], **changes: Any) -> int:

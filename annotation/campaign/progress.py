@@ -1,28 +1,31 @@
-"""The figures on the dashboard."""
+"""The figures on the overview."""
 
-import time
-from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
-from itertools import combinations, groupby
+from itertools import groupby
 from operator import itemgetter
-from statistics import median
+from typing import Any
 
-from django.core.cache import cache
-from django.db.models import Count, Exists, Min, OuterRef, Q
+import orjson
+from django.db.models import Count, Max, Min, Q
 from django.utils import timezone
 
-from annotation.agreement.overlap import keyword_set, pair_counts, pooled_f1
-from annotation.campaign.checks import CheckScore, check_scores
+from annotation.agreement.overlap import keyword_set
+from annotation.campaign import jobs
+from annotation.campaign.checks import check_scores
+from annotation.campaign.performance import Measure, Measures, measure
+from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
 from annotation.projects.models import Member, Project, Role
 from annotation.tagging.assignment import short_handed_groups
-from annotation.tagging.models import Answer, Skip
+from annotation.tagging.exporting import KEYWORDS_AS_TEXT
+from annotation.tagging.models import Answer, Skip, counts_in
+from kwtweet.jobs.latest import Work, latest
+from kwtweet.jobs.models import Job
 
 PACE_WINDOW = timedelta(days=7)
-# A big project's table is kept this many times longer than it took, so a dashboard left open
-# uses a fixed share of the server.
-KEPT_FOR = 50
+QUICK_ANSWERS = 10_000  # that are measured in a tenth of a second; more are left to a job
+MEASURED_EVERY = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,23 @@ class Pace:
 
 
 @dataclass(frozen=True)
-class Work:
-    answers: int = 0
-    seconds: float | None = None
-    agreement: float | None = None
+class AnswerCounts:
+    counted: int = 0
+    given: int = 0
+
+    @property
+    def left_out(self) -> int:
+        return self.given - self.counted
 
 
 @dataclass(frozen=True)
 class AnnotatorRow:
     member: Member
-    work: Work
+    answers: AnswerCounts
     skips: int
-    checks: CheckScore | None
+    time: Measure | None
+    agreement: Measure | None
+    checks: Measure | None
 
 
 @dataclass
@@ -56,13 +64,13 @@ class GroupRow:
 
     @property
     def answers(self) -> int:
-        return sum(row.work.answers for row in self.annotators)
+        return sum(row.answers.counted for row in self.annotators)
 
 
 def pace(project: Project, answers_left: int) -> Pace | None:
     """Over the last week, or the campaign so far. People rest, so never over less than a day."""
     now = timezone.now()
-    given = Answer.objects.filter(member__project=project, is_imported=False)
+    given = Answer.objects.counted(project).filter(is_imported=False)
     totals = given.aggregate(
         began=Min("created_at"), recent=Count("pk", filter=Q(created_at__gte=now - PACE_WINDOW))
     )
@@ -73,25 +81,34 @@ def pace(project: Project, answers_left: int) -> Pace | None:
     return Pace(per_day, now + timedelta(days) if days < 10 * 365 else None)
 
 
-def posts_needing_someone_new(project: Project) -> int:
-    """Unfinished posts that every present annotator has answered or skipped."""
-    ours = {"member__project": project}
-    touched = Q(pk__in=Answer.objects.filter(**ours).values("post")) | Q(
-        pk__in=Skip.objects.filter(**ours).values("post")
-    )
-    theirs = {"member": OuterRef("pk"), "post": OuterRef(OuterRef("pk"))}
-    could_answer = project.members.filter(
-        ~Exists(Answer.objects.filter(**theirs)),
-        ~Exists(Skip.objects.filter(**theirs)),
-        role=Role.ANNOTATOR,
-        is_excluded=False,
-    )
-    unfinished = Q(status=Post.Status.POOL, answer_count__lt=project.answers_per_post)
-    return project.posts.filter(unfinished, touched, ~Exists(could_answer)).count()
+def answer_counts(project: Project, **only: Any) -> dict[int, AnswerCounts]:
+    """By member. Every page that counts a person's answers takes them from here."""
+    answers = Answer.objects.filter(member__project=project, **only).values_list("member")
+    rows = answers.annotate(counted=Count("pk", filter=counts_in(project)), given=Count("pk"))
+    return {member: AnswerCounts(counted, given) for member, counted, given in rows}
 
 
-def by_group(project: Project) -> list[GroupRow]:
-    """Table 6 of the thesis, with each annotator's speed and quality beside it."""
+def annotator_rows(project: Project) -> list[AnnotatorRow]:
+    """Every annotator, and whoever else has answered."""
+    counts, checks = answer_counts(project), check_scores(project)
+    measures = _latest_measures(project, counts)
+    skipped = Skip.objects.filter(member__project=project).exclude(reason=Skip.Reason.REVIEWED)
+    skips = dict(skipped.values_list("member").annotate(Count("pk")))
+    return [
+        AnnotatorRow(
+            member,
+            counts.get(member.pk, AnswerCounts()),
+            skips.get(member.pk, 0),
+            measures["time"].get(member.pk),
+            measures["agreement"].get(member.pk),
+            checks.get(member.pk),
+        )
+        for member in project.members.order_by("name")
+        if member.role == Role.ANNOTATOR or member.pk in counts
+    ]
+
+
+def by_group(project: Project, annotators: list[AnnotatorRow]) -> list[GroupRow]:
     groups: dict[int, GroupRow] = {}
     pool = project.posts.filter(status=Post.Status.POOL).values_list("group")
     for number, posts, tagged in pool.annotate(
@@ -100,44 +117,37 @@ def by_group(project: Project) -> list[GroupRow]:
         groups[number] = GroupRow(number, posts, tagged)
     for number in short_handed_groups(project):
         groups.setdefault(number, GroupRow(number)).is_short_handed = True
-
-    work, checks = _cached_work(project), check_scores(project)
-    skipped = Skip.objects.filter(member__project=project).exclude(reason=Skip.Reason.REVIEWED)
-    skips = dict(skipped.values_list("member").annotate(Count("pk")))
-    for member in project.members.order_by("name"):
-        pk = member.pk
-        if member.role == Role.ANNOTATOR or pk in work:
-            row = AnnotatorRow(member, work.get(pk, Work()), skips.get(pk, 0), checks.get(pk))
-            groups.setdefault(member.group, GroupRow(member.group)).annotators.append(row)
+    for row in annotators:
+        groups.setdefault(row.member.group, GroupRow(row.member.group)).annotators.append(row)
     return sorted(groups.values(), key=lambda group: (not group.number, group.number))
 
 
-def _cached_work(project: Project) -> dict[int, Work]:
-    key = f"work:{project.pk}:{project.first_counted_version}"
-    if (work := cache.get(key)) is None:
-        began = time.process_time()
-        work = _work(project)
-        if (took := time.process_time() - began) > 0.2:
-            cache.set(key, work, KEPT_FOR * took)
-    return work
+def measures_job(job: Job) -> dict[str, list[Any]]:
+    measures = _measures(job.project)
+    return {on: [[member, *it] for member, it in measures[on].items()] for on in measures}
 
 
-def _work(project: Project) -> dict[int, Work]:
-    timings: dict[int, list[float | None]] = defaultdict(list)
-    pairs = defaultdict(list)
+def _latest_measures(project: Project, counts: dict[int, AnswerCounts]) -> Measures:
+    if sum(each.counted for each in counts.values()) <= QUICK_ANSWERS:
+        return _measures(project)
+
+    def state() -> list[Any]:
+        edited = Answer.objects.counted(project).aggregate(Max("edited_at"))
+        return [project.language, sorted(counts.items(), key=itemgetter(0)), edited]
+
+    work = Work(project, "Measure each annotator", jobs.MEASURES(), state)
+    stored = latest(work, rest=MEASURED_EVERY).result or {"time": [], "agreement": []}
+    return {on: {member: Measure(*it) for member, *it in rows} for on, rows in stored.items()}
+
+
+def _measures(project: Project) -> Measures:
+    language = post_language(project, "post__")
     counted = Answer.objects.counted(project).order_by("post")
-    rows = counted.values_list("post", "member", "keywords", "seconds").iterator()
-    for _, answers in groupby(rows, itemgetter(0)):
-        sets = {}
-        for _, member, keywords, seconds in answers:
-            sets[member] = keyword_set(keywords)
-            timings[member].append(seconds)
-        for pair in combinations(sets, 2):
-            counts = pair_counts([sets[member] for member in pair])
-            for member in pair:
-                pairs[member].append(counts)
-    work = {}
-    for member, times in timings.items():
-        timed = [seconds for seconds in times if seconds is not None]
-        work[member] = Work(len(times), median(timed) if timed else None, pooled_f1(pairs[member]))
-    return work
+    rows = counted.values_list("post", "member", KEYWORDS_AS_TEXT, language, "seconds").iterator()
+    return measure(
+        [
+            (member, keyword_set(orjson.loads(keywords), language), seconds)
+            for _, member, keywords, language, seconds in answers
+        ]
+        for _, answers in groupby(rows, itemgetter(0))
+    )

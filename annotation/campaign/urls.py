@@ -4,7 +4,7 @@ from annotation.campaign.views import assignment, people, project
 
 app_name = "campaign"
 pages = [
-    path("overview/", project.dashboard, name="dashboard"),
+    path("overview/", project.overview, name="dashboard"),
     path("pause/", project.pause, name="pause"),
     path("settings/", project.settings_page, name="settings"),
     path("log/", project.log, name="log"),
@@ -16,6 +16,7 @@ pages = [
     path("assignment/", assignment.method, name="assignment"),
     path("assignment/sample/", assignment.sample, name="sample"),
     path("assignment/checks/", assignment.check_posts, name="checks"),
+    path("assignment/checks/interval/", assignment.check_interval, name="check-interval"),
     path("assignment/checks/<int:check>/remove/", assignment.remove_check, name="remove-check"),
 ]
 urlpatterns = [

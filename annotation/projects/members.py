@@ -9,6 +9,7 @@ from django.db.models import Count
 from annotation.accounts.models import User
 from annotation.accounts.passwords import reset_path
 from annotation.projects.locking import locked
+from annotation.projects.log import record
 from annotation.projects.models import NO_GROUP, Member, Project, Role
 from kwtweet.errors import Conflict, Forbidden, InputError, NotFound, unknown
 
@@ -82,6 +83,7 @@ def issue_reset(issuer: User, member: Member) -> str:
             f"{user} also belongs to a project that you do not run. "
             "Ask the site's admin for the link."
         )
+    record(member.project, "campaign:reset-link", member=member.pk)
     return reset_path(user)
 
 

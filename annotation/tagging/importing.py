@@ -1,5 +1,6 @@
 """Answers that were given elsewhere. They all count, however many a post has."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,6 +11,7 @@ from annotation.corpus.importing import ImportReport, Mode, run_import
 from annotation.corpus.models import Post
 from annotation.corpus.progress import Progress
 from annotation.corpus.readers import Reading, ReadOptions, read_answers
+from annotation.corpus.readers.key_archive import VOTES
 from annotation.corpus.readers.reading import File
 from annotation.corpus.readers.records import AnswerRecord, Rejected
 from annotation.corpus.storing import Known, PostStore, Stored, post_keys
@@ -20,6 +22,8 @@ from annotation.tagging.counting import recount
 from annotation.tagging.models import Answer
 from kwtweet.errors import InputError
 
+_PSEUDONYM = re.compile(r"(annotator|model)-[0-9]+")
+
 
 def import_answers(
     project: Project | str,
@@ -28,7 +32,7 @@ def import_answers(
     mode: Mode | None = None,
     progress: Progress | None = None,
 ) -> ImportReport:
-    """A row with a text creates its post if need be. So does a project's name its project."""
+    """A row with a text, or a release's vote, creates its post. A name creates its project."""
     mode = mode or Mode()
     readings = [read_answers(file, options) for file in files]
     if isinstance(project, str) and not project_named(project):
@@ -39,8 +43,16 @@ def import_answers(
     return report
 
 
+def _is_released(record: AnswerRecord) -> bool:
+    return record.post.file.endswith(f"/{VOTES}")
+
+
+def _brings_post(record: AnswerRecord) -> bool:
+    return bool(record.post.text) or _is_released(record)
+
+
 def _check_for_texts(name: str, readings: Sequence[Reading[AnswerRecord]]) -> None:
-    if not any(record.post.text for reading in readings for record in reading):
+    if not any(_brings_post(record) for reading in readings for record in reading):
         raise InputError(
             f"There is no project {name!r}, and these answers have no texts to start one with. "
             "Check the name, or import the posts first."
@@ -66,16 +78,21 @@ class AnswerStore:
         given = self.pretended if self.mode.dry_run else {}
         given |= {(post, name): keywords for post, name, keywords in rows}
         # Any row may bring the text, a duplicate too. The first that does stands.
-        texts = {each.post.id: each.post for each in reversed(records) if each.post.text}
+        texts = {each.post.id: each.post for each in reversed(records) if _brings_post(each)}
         for post in texts.values():
             if post.id not in known or not (known[post.id].text or known[post.id].is_removed):
                 known[post.id] = Known.of(post)
+        # Such a post may have the very answers that a release of it holds under pseudonyms.
+        answered_here = {post for post, name in given if not _PSEUDONYM.fullmatch(name)}
         new, answered = [], []
         for record in records:
             if self.mode.is_model:
                 record = replace(record, is_model=True)
             key = (record.post.id, record.annotator)
-            if problem := self._problem(record, known.get(record.post.id), given.get(key)):
+            problem = self._problem(record, known.get(record.post.id), given.get(key))
+            if record.post.id in answered_here and _is_released(record):
+                problem = "The post has answers here already. Import a release into a new project."
+            if problem:
                 self.stored.rejected.append(Rejected(record.post.file, record.post.line, problem))
                 continue
             answered.append(record.post.id)

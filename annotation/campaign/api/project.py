@@ -7,8 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.accounts.requests import APIView
+from annotation.campaign.attention import Kind, concerns
 from annotation.campaign.configuring import configure
-from annotation.campaign.progress import by_group, pace
+from annotation.campaign.progress import annotator_rows, by_group, pace
 from annotation.projects.access import (
     ADMINS,
     MEMBERS,
@@ -27,16 +28,18 @@ class ProjectSerializer(serializers.ModelSerializer):
     class Meta:
         model = Project
         read_only_fields = ["slug", "question", "groups", "guidelines_version", "created_at"]
-        fields = [*ProjectForm.Meta.fields, "is_paused", *read_only_fields]
+        fields = [*ProjectForm.Meta.fields, "is_paused", "check_every", *read_only_fields]
+        extra_kwargs = {"check_every": {"min_value": 5, "max_value": 1000}}
 
 
 class AnnotatorSerializer(serializers.Serializer):
     member = serializers.IntegerField(source="member.pk")
-    answers = serializers.IntegerField(source="work.answers")
+    answers = serializers.IntegerField(source="answers.counted")
+    answers_left_out = serializers.IntegerField(source="answers.left_out")
     skips = serializers.IntegerField()
-    seconds = serializers.FloatField(source="work.seconds", allow_null=True)
-    agreement = serializers.FloatField(source="work.agreement", allow_null=True)
-    check_score = serializers.FloatField(source="checks.score", allow_null=True)
+    seconds = serializers.FloatField(source="time.value", allow_null=True)
+    agreement = serializers.FloatField(source="agreement.value", allow_null=True)
+    check_score = serializers.FloatField(source="checks.value", allow_null=True)
 
 
 class GroupSerializer(serializers.Serializer):
@@ -45,6 +48,12 @@ class GroupSerializer(serializers.Serializer):
     tagged = serializers.IntegerField()
     is_short_handed = serializers.BooleanField()
     annotators = AnnotatorSerializer(many=True)
+
+
+class ConcernSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(list(map(str, Kind)))
+    posts = serializers.IntegerField()
+    members = serializers.PrimaryKeyRelatedField(source="people", many=True, read_only=True)
 
 
 class ProgressSerializer(serializers.Serializer):
@@ -57,6 +66,7 @@ class ProgressSerializer(serializers.Serializer):
     answers_per_day = serializers.FloatField(source="pace.answers_per_day", allow_null=True)
     finish = serializers.DateTimeField(source="pace.finish", allow_null=True)
     groups = GroupSerializer(many=True)
+    attention = ConcernSerializer(many=True, help_text="Empty unless the caller is an admin.")
 
 
 class LogEntrySerializer(serializers.ModelSerializer):
@@ -100,9 +110,15 @@ class Progress(ProjectAPIView):
 
     @extend_schema(responses=ProgressSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        load = workload(self.project)
-        figures = {"load": load, "pace": pace(self.project, load.answers_left)}
-        return Response(ProgressSerializer(figures | {"groups": by_group(self.project)}).data)
+        project = self.project
+        load, rows = workload(project), annotator_rows(project)
+        figures = {
+            "load": load,
+            "pace": pace(project, load.answers_left),
+            "groups": by_group(project, rows),
+            "attention": concerns(project, rows) if self.member.is_admin else [],
+        }
+        return Response(ProgressSerializer(figures).data)
 
 
 class Log(ProjectAPIView, generics.ListAPIView):

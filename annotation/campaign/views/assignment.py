@@ -1,21 +1,28 @@
 """How posts reach annotators: pool or groups, the sample, and check posts."""
 
+from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.campaign import checks, jobs, pool
-from annotation.campaign.forms import CheckForm, GroupsForm, SampleForm, VolunteersForm
-from annotation.campaign.progress import by_group
+from annotation.campaign.configuring import configure
+from annotation.campaign.forms import (
+    CheckForm,
+    GroupsForm,
+    IntervalForm,
+    SampleForm,
+    VolunteersForm,
+)
+from annotation.campaign.progress import annotator_rows, by_group
 from annotation.corpus.models import Post
 from annotation.projects.access import ADMINS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.tagging.workload import workload
-from kwtweet.web.forms import errors_on, form_data
+from kwtweet.web.forms import cleaned, errors_on, form_data
 
 USUAL_GROUPS = 5
-USUAL_CHECK_EVERY = 20
 
 
 @project_page(ADMINS)
@@ -28,7 +35,7 @@ def method(request: MemberRequest, project: Project) -> HttpResponse:
     context = {
         "form": form,
         "job": pool.latest_job(project, jobs.GROUP),
-        "groups": by_group(project) if project.groups else [],
+        "groups": by_group(project, annotator_rows(project)) if project.groups else [],
         "workload": workload(project, **what_if.cleaned_data if what_if.is_valid() else {}),
     }
     return render(request, "campaign/method.html", context)
@@ -47,16 +54,28 @@ def sample(request: MemberRequest, project: Project) -> HttpResponse:
 
 @project_page(ADMINS)
 def check_posts(request: MemberRequest, project: Project) -> HttpResponse:
-    untouched = project.posts.filter(status=Post.Status.POOL, answer_count=0)
+    untouched = project.posts.filter(status=Post.Status.POOL, answer_count=0, answers=None)
     suggestion = untouched.order_by("-group", "-pk").first()
-    initial = {"post": suggestion, "every": project.check_every or USUAL_CHECK_EVERY}
-    form = CheckForm(form_data(request), initial=initial)
+    form = CheckForm(form_data(request), initial={"post": suggestion})
     if form.is_valid():
         with errors_on(form):
             checks.add_check(project, **form.cleaned_data)
             return redirect("campaign:checks", project.slug)
-    context = {"form": form, "checks": checks.checks_of(project), "suggestion": suggestion}
+    context = {
+        "form": form,
+        "interval_form": IntervalForm(initial={"check_every": project.check_every}),
+        "checks": checks.checks_of(project),
+        "suggestion": suggestion,
+    }
     return render(request, "campaign/checks.html", context)
+
+
+@project_page(ADMINS)
+@require_POST
+def check_interval(request: MemberRequest, project: Project) -> HttpResponse:
+    configure(project, **cleaned(IntervalForm(request.POST)))
+    messages.success(request, "The interval is saved.")
+    return redirect("campaign:checks", project.slug)
 
 
 @project_page(ADMINS)

@@ -1,22 +1,24 @@
 """Members and invitations."""
 
-import segno
 from django.contrib import messages
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotation.campaign.forms import InvitationForm, MemberForm
+from annotation.campaign.progress import AnswerCounts, answer_counts
 from annotation.projects import invitations
 from annotation.projects.access import ADMINS, MemberRequest, project_page
-from annotation.projects.log import record_request
 from annotation.projects.members import issue_reset, set_role
 from annotation.projects.models import Project
+from annotation.review.withholding import is_tagging
+from annotation.tagging.counting import posts_reopened_by_excluding
 from annotation.tagging.workload import workload
 from kwtweet.web.forms import errors_on, form_data
 from kwtweet.web.links import absolute, is_local
 from kwtweet.web.pages import paginate
+
+LATEST_ANSWERS = 10
 
 
 @project_page(ADMINS)
@@ -25,11 +27,13 @@ def people(request: MemberRequest, project: Project) -> HttpResponse:
     if form.is_valid():
         invitation = invitations.invite(request.member, **form.cleaned_data)
         return redirect("campaign:invitation", project.slug, invitation.pk)
-    members = project.members.annotate(answer_count=Count("answers")).order_by("name")
+    page = paginate(request, project.members.order_by("name"))
+    counts = answer_counts(project, member__in=list(page))
     context = {
         "form": form,
         "invitations": project.invitations.order_by("-pk"),
-        "page": paginate(request, members),
+        "page": page,
+        "people": [(person, counts.get(person.pk, AnswerCounts())) for person in page],
     }
     return render(request, "campaign/people.html", context)
 
@@ -43,7 +47,6 @@ def invitation_page(request: MemberRequest, project: Project, invitation: int) -
         "invitation": found,
         "link": link,
         "is_local": is_local(link),
-        "qr_code": segno.make(link).svg_data_uri(light="#fff", omitsize=True),
         "workload": workload(project, expected),
     }
     return render(request, "campaign/invitation.html", context)
@@ -69,7 +72,18 @@ def member_page(request: MemberRequest, project: Project, member: int) -> HttpRe
             return (
                 redirect("projects:list") if is_self else redirect("campaign:people", project.slug)
             )
-    return render(request, "campaign/member.html", {"person": person, "form": form})
+    answers = person.answers.select_related("post").order_by("-pk")[:LATEST_ANSWERS]
+    context = {
+        "person": person,
+        "form": form,
+        "counts": answer_counts(project, member=person).get(person.pk, AnswerCounts()),
+        "answers": answers,
+        # Excluding them would reopen these posts, perhaps to this very admin.
+        "shows_keywords": not is_tagging(request.member),
+        "reopened": posts_reopened_by_excluding(person),
+        "exclusion": project.decisions.filter(annotator=person, undone_at=None).first(),
+    }
+    return render(request, "campaign/member.html", context)
 
 
 @project_page(ADMINS)
@@ -77,5 +91,4 @@ def member_page(request: MemberRequest, project: Project, member: int) -> HttpRe
 def reset_link(request: MemberRequest, project: Project, member: int) -> HttpResponse:
     person = get_object_or_404(project.members, pk=member)
     link = absolute(issue_reset(request.user, person), request)
-    record_request(request.member, request, {})
     return render(request, "campaign/reset_link.html", {"person": person, "link": link})

@@ -1,4 +1,4 @@
-"""The dashboard and the project's settings."""
+"""The overview and the project's settings."""
 
 from copy import copy
 
@@ -7,34 +7,42 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from annotation.agreement.reports import latest_report
+from annotation.agreement.reports import headline_work
+from annotation.agreement.wording import meaning
+from annotation.campaign.attention import concerns
 from annotation.campaign.configuring import configure
-from annotation.campaign.progress import by_group, pace, posts_needing_someone_new
+from annotation.campaign.progress import annotator_rows, by_group, pace
+from annotation.corpus.languages import language_shares
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
 from annotation.projects.forms import ProjectForm
-from annotation.projects.models import Project
+from annotation.projects.models import Project, Role
 from annotation.tagging.workload import workload
+from kwtweet.jobs.latest import latest
+from kwtweet.text.recognition import describe
 from kwtweet.web.forms import form_data
 from kwtweet.web.pages import back, paginate
 
 
 @project_page(RESEARCHERS)
-def dashboard(request: MemberRequest, project: Project) -> HttpResponse:
+def overview(request: MemberRequest, project: Project) -> HttpResponse:
     load = workload(project)
-    groups = by_group(project)
-    annotators = [row.member for group in groups for row in group.annotators]
-    has_pairs = any(load.posts_by_answers[2:])
+    has_pairs = any(load.posts_by_answers[2:]) and not project.question
+    kappa = latest(headline_work(project)) if has_pairs else None
+    rows = annotator_rows(project)
+    models = [row.answers for row in rows if row.member.is_model and not row.member.is_excluded]
+    invitations = project.invitations.filter(role=Role.ANNOTATOR).order_by("-pk")
     context = {
         "workload": load,
         "pace": pace(project, load.answers_left),
-        "groups": groups,
-        "stranded": load.volunteers and posts_needing_someone_new(project),
-        "report": latest_report(project) if has_pairs and not project.question else None,
-        "has_annotators": bool(annotators),
-        "has_models": any(member.is_model for member in annotators),
+        "groups": by_group(project, rows) if rows else [],
+        "concerns": concerns(project, rows) if request.member.is_admin else [],
+        "kappa": kappa,
+        "meaning": kappa and kappa.result and kappa.result["headline"] and meaning(kappa.result),
+        "model_answers": sum(each.given for each in models),
         "has_posts": bool(load.posts) or project.posts.exists(),
+        "invitation": next((each for each in invitations if not each.closed_because), None),
     }
-    return render(request, "campaign/dashboard.html", context)
+    return render(request, "campaign/overview.html", context)
 
 
 @project_page(ADMINS)
@@ -51,6 +59,8 @@ def settings_page(request: MemberRequest, project: Project) -> HttpResponse:
         configure(project, **form.cleaned_data)
         messages.success(request, "The settings are saved.")
         return redirect("campaign:settings", project.slug)
+    if not project.language and (shares := language_shares(project)):
+        form.fields["language"].help_text = f"Recognised so far: {describe(shares)}."
     return render(request, "campaign/settings.html", {"form": form})
 
 

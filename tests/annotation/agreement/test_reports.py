@@ -3,18 +3,22 @@
 import csv
 import io
 import json
-from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
-from annotation.agreement.reports import latest_report
+from annotation.agreement import headline
+from annotation.agreement.reports import headline_work
+from annotation.agreement.universes import ratings_of
+from annotation.agreement.wording import excluded_sentence, measures
 from annotation.campaign.configuring import configure
+from annotation.demo.loading import load_demo
 from annotation.projects.members import delete_account
 from annotation.review import decisions
+from annotation.tagging.answers import save_answer
 from annotation.tagging.models import Answer
 from kwtweet.errors import InputError
-from kwtweet.jobs.latest import forget
+from kwtweet.jobs.latest import forget, latest
 from kwtweet.jobs.models import Job
 from tests.support.rows import add_answers, add_posts
 
@@ -114,16 +118,82 @@ def test_a_live_campaign_neither_piles_up_jobs_nor_polls_for_ever(
         run_jobs()
 
 
-def test_the_dashboard_rests_between_reports(project, posts, run_jobs):
-    assert latest_report(project) is None
-    run_jobs()
+def test_the_overviews_kappa_is_the_reports_and_rates_only_changed_posts(
+    admin, project, posts, run_jobs, report, monkeypatch
+):
+    rated = []
+    monkeypatch.setattr(
+        headline, "ratings_of", lambda post, *rest: rated.append(post.id) or ratings_of(post, *rest)
+    )
+
+    def renewed():
+        rated.clear()
+        latest(headline_work(project))
+        run_jobs()
+        assert latest(headline_work(project)).result["fleiss"] == report()["fleiss"]
+        return rated
+
+    assert renewed() == ["1", "2"]
     add_answers(posts[3], ["ferry"], ["ferry"])
-    assert latest_report(project)["posts"] == 2
-    assert Job.objects.count() == 1
-    Job.objects.update(finished_at=timezone.now() - timedelta(minutes=1))
-    assert latest_report(project)["posts"] == 2
+    assert renewed() == ["4"]
+    save_answer(project.members.get(name="rater-2"), "2", ["ferry"])
+    assert renewed() == ["2"]
+    project.posts.filter(external_id="1").update(text="A ferry")
+    assert renewed() == ["1"]
+    decisions.exclude(admin, project.members.get(name="rater-3"))
+    assert renewed() == ["1"]
+
+
+def test_the_headline_is_the_kappa_of_most_posts(admin, posts, client_of, run_jobs, report):
+    add_answers(posts[3], ["ferry"], ["ferry"], ["pier"])
+    found = report()["headline"]
+    assert (found["raters"], found["posts"]) == (3, 2)
+    client_of(admin).get(PAGE)
     run_jobs()
-    assert latest_report(project)["posts"] == 3
+    page = client_of(admin).get(PAGE).text
+    assert f"κ = {found['kappa']:.3f} (95% interval" in page
+    assert "2 posts, too few to report" in page
+
+
+def test_excluded_answers_leave_the_headline_and_are_given_beside_it(admin, posts, report):
+    before = report("--universe", "words")
+    decisions.exclude(admin, admin.project.members.get(name="rater-3"))
+    after = report("--universe", "words")
+    assert [(row["raters"], row["posts"]) for row in after["fleiss"]] == [(2, 2)]
+    assert after["with_excluded"]["fleiss"] == before["fleiss"]
+    assert "1 answer by 1 excluded annotator; with them, κ =" in excluded_sentence(after)
+
+
+def test_a_file_gives_the_projects_figures_and_leaves_models_out(posts, command, report, tmp_path):
+    file = tmp_path / "answers.jsonl"
+    command("annotations", "export", "--project", "harbour", "--output", file)
+    with file.open("a") as lines:
+        row = {"id": "2", "annotator": "llm", "keywords": ["north"], "is_model": True}
+        print(json.dumps(row), file=lines)
+    found = json.loads(command("agreement", file, "--json"))
+    assert (found["fleiss"], found["models_left_out"]) == (report()["fleiss"], 1)
+    found = json.loads(command("agreement", file, "--json", "--count-models"))
+    assert (found["headline"]["posts"], found["model_labelled"]) == (2, 1)
+    with pytest.raises(InputError, match="either"):
+        command("agreement", file, "--project", "harbour")
+
+
+def test_a_release_gives_the_figures_of_its_card_and_its_votes_can_be_imported(
+    db, command, site, tmp_path
+):
+    release = load_demo().releases.get()
+    archive = tmp_path / "release.zip"
+    archive.write_bytes(release.read("archive"))
+    found = json.loads(site.run("agreement", archive, "--json").stdout)
+    assert not list(tmp_path.rglob("*.sqlite3"))
+    assert measures(found) == measures(release.agreement)
+
+    command("annotations", "import", archive, "--project", "copy", "--count-models")
+    copy = json.loads(command("agreement", "--project", "copy", "--json"))
+    for name in ("pairwise_f1", "alpha_masi"):
+        assert copy[name]["value"] == pytest.approx(release.agreement[name]["value"])
+    with pytest.raises(InputError, match="into a new project"):
+        command("annotations", "import", archive, "--project", "demo")
 
 
 def test_a_failed_report_is_shown_and_not_queued_again(admin, posts, client_of):

@@ -5,9 +5,10 @@ import pytest
 from django.db.models import F
 from django.utils import timezone
 
-from annotation.campaign import checks
-from annotation.campaign.progress import by_group, pace
-from annotation.tagging.answers import save_answer, skip_post
+from annotation.campaign import checks, progress
+from annotation.campaign.progress import annotator_rows, by_group, pace
+from annotation.corpus import removal
+from annotation.tagging.answers import save_answer
 from annotation.tagging.assignment import resume
 from annotation.tagging.models import Answer
 from annotation.tagging.workload import workload
@@ -52,7 +53,7 @@ def test_groups_hold_whole_authors_and_are_balanced(project, submit):
     submit("assignment", groups=2)
     assert Counter(project.posts.values_list("group", flat=True)) == {1: 8, 2: 8}
     assert project.posts.values("author", "group").distinct().count() == 5
-    assert [len(group.annotators) for group in by_group(project)] == [3, 3]
+    assert [len(group.annotators) for group in by_group(project, annotator_rows(project))] == [3, 3]
 
     assert "9 groups need 9 authors, and the pool has 5" in submit("assignment", groups=9)
     submit("assignment", groups=0)
@@ -93,18 +94,46 @@ def test_workload_is_shared_but_nobody_answers_a_post_twice(project):
 
 def test_each_annotators_agreement_is_their_f1_with_the_rest(project):
     add_answers(add_posts(project, 1)[0], ["a", "b"], ["A"], ["z"])
-    (group,) = by_group(project)
-    assert [row.work.agreement for row in group.annotators] == [2 / 6, 2 / 5, 0]
+    (group,) = by_group(project, annotator_rows(project))
+    assert [row.agreement.value for row in group.annotators] == [2 / 6, 2 / 5, 0]
 
 
-def test_the_overview_says_when_posts_need_someone_new(project, admin, annotator, client_of):
-    add_posts(project, 3)
-    save_answer(annotator, "1", ["ferry"])
-    skip_post(annotator, "2")
-    page = "/projects/harbour/overview/"
-    assert "2 unfinished posts need someone new" in client_of(admin).get(page).text
-    add_person(project, "newcomer")
-    assert "someone new" not in client_of(admin).get(page).text
+def test_a_check_post_returns_to_where_it_came_from(project, submit):
+    add_posts(project, 1, status="unsampled")
+    submit("assignment/checks", post="https://x.com/harbour/status/1", keywords="flood, bridge")
+    check = checks.checks_of(project).get()
+    assert (check.keywords, project.check_every) == (["flood", "bridge"], 20)
+    submit(f"assignment/checks/{check.pk}/remove")
+    assert project.posts.get().status == "unsampled"
+
+
+def test_the_interval_changes_by_itself_and_a_removed_text_says_so(project, admin, client_of):
+    add_posts(project, 2)
+    checks.add_check(project, "1", ["ferry"])
+    page, client = "/projects/harbour/assignment/checks/", client_of(admin)
+    client.post(f"{page}interval/", {"check_every": 7}, format="multipart")
+    client.post(page, {"post": "2"}, format="multipart")
+    removal.remove(removal.texts_named(project, ["1"], ""))
+    assert "One after every 7 answers" in client.get(page).text
+    assert "Its text was removed" in client.get(page).text
+
+
+def test_people_and_the_overview_count_answers_alike(project, admin, annotator, client_of):
+    add_answers(add_posts(project, 2)[0], ["a"], ["b"], ["c"])
+    for post in "12":
+        save_answer(annotator, post, ["d"])
+    client = client_of(admin)
+    assert "1 answer <small>+ 1 not counted" in client.get("/projects/harbour/people/").text
+    assert ">1 <small>+ 1<" in client.get("/projects/harbour/overview/").text
+
+
+def test_a_large_project_measures_its_annotators_in_a_job(project, run_jobs, monkeypatch):
+    add_answers(add_posts(project, 1)[0], ["a", "b"], ["A"], ["z"])
+    at_once = annotator_rows(project)
+    monkeypatch.setattr(progress, "QUICK_ANSWERS", 2)
+    assert [row.agreement for row in annotator_rows(project)] == [None] * 3
+    run_jobs()
+    assert annotator_rows(project) == at_once
 
 
 def test_the_finish_follows_from_the_pace(project):

@@ -1,22 +1,34 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
-from typer import Option
+from typer import Argument, Option
 
-from annotation.agreement.reports import project_report, project_table, with_names
-from annotation.agreement.universes import Universe
-from annotation.agreement.wording import counted, measures
-from annotation.projects.commands import ProjectOption, open_project
-from kwtweet.commands import JsonOption, KWTweetCommand
+from annotation.agreement import reports, wording
+from annotation.agreement.posts import AnsweredPost, posts_of
+from annotation.agreement.universes import TABLE_HEADER, Universe, table_rows
+from annotation.corpus.command_options import AnswersReading
+from annotation.corpus.commands import ReadingCommand
+from annotation.corpus.readers import ReadOptions, read_answers
+from annotation.projects.commands import open_project
+from annotation.projects.log import record
+from kwtweet.commands import JsonOption, takes_options
+from kwtweet.errors import InputError
+from kwtweet.files import write_file
 from kwtweet.signature import one_line
+from kwtweet.tables import table_bytes
+from kwtweet.text.recognition import describe
 
 
-class Command(KWTweetCommand):
-    help = "Fleiss' kappa by number of raters, pairwise F1 and Krippendorff's alpha."
+class Command(ReadingCommand):
+    help = "Fleiss' kappa, pairwise F1 and Krippendorff's alpha, of a project, a release or a file."
 
+    @takes_options
     def handle(
         self,
-        project: ProjectOption,
+        files: Annotated[
+            list[Path] | None, Argument(help="A release, or files of answers. Or give --project.")
+        ] = None,
+        project: Annotated[str | None, Option(metavar="P", help="The project's name.")] = None,
         universe: Annotated[
             Universe, Option(case_sensitive=False, help="What the rows of kappa's table are.")
         ] = Universe.CANDIDATES,
@@ -24,21 +36,58 @@ class Command(KWTweetCommand):
         table: Annotated[
             Path | None, Option(metavar="FILE.csv", help="Also write the table behind kappa.")
         ] = None,
+        count_models: Annotated[
+            bool, Option("--count-models", help="Count a file's model-labelled answers.")
+        ] = False,
         as_json: JsonOption = False,
+        *,
+        options: AnswersReading,
     ) -> None:
-        found = open_project(project)
-        report = project_report(found, universe, seed)
+        from annotation.agreement.measures import full_report, summary
+
+        if bool(files) == bool(project):
+            raise InputError("Give either a release or a file of answers, or --project.")
+        if project and count_models:
+            raise InputError("A project's settings say whether models' answers count in it.")
+        found = open_project(project) if project else None
+        if found:
+            posts = reports.answered_posts(found, language=options.language)
+            models = reports.about_models(found, posts)
+        else:
+            posts, models = self._read(files or [], options, count_models)
+        report = (full_report if as_json else summary)(posts, universe, seed) | models
         if table:
-            table.write_bytes(project_table(found, universe))
-        if report["model_labelled"]:
-            self.note(f"{report['model_labelled']:,} of these answers are model-labelled.")
-        missing = report["posts_without_text"]
-        if missing and report["fleiss"] and universe != Universe.PROPOSED:
-            self.note(f"Kappa leaves out {counted(missing, 'post')} without text.")
+            if universe != Universe.PROPOSED and posts and not any(post.text for post in posts):
+                raise InputError(f"The table of the {universe} universe needs the posts' texts.")
+            write_file(table, table_bytes(TABLE_HEADER, table_rows(posts, universe), "csv"))
+            if found:
+                record(found, "agreement:table", file=table.name, count=report["posts"])
+        for note in wording.notes(report):
+            self.note(note)
+        if report["models_left_out"]:
+            self.note(f"To count them, {'see Settings' if found else 'add --count-models'}.")
         if as_json:
-            self.say_json(with_names(report, found, reveal=True))
-            return
-        self.say(f"Universe: {universe}. {universe.explanation}\n\n")
-        for name, value in measures(report).items():
+            self.say_json(reports.with_names(report, found, reveal=True) if found else report)
+        else:
+            self._print(report, universe)
+
+    def _read(
+        self, files: list[Path], options: ReadOptions, count_models: bool
+    ) -> tuple[list[AnsweredPost], dict[str, int]]:
+        from annotation.agreement.measures import split_models
+
+        readings = [read_answers(file, options) for file in files]
+        answers, models = split_models([row for rows in readings for row in rows], count_models)
+        self.note_rejected([row for reading in readings for row in reading.rejected])
+        return posts_of(answers, options.language, readings[0].layout.language or ""), models
+
+    def _print(self, report: dict[str, Any], universe: Universe) -> None:
+        sentences = wording.headline_sentence(report), wording.excluded_sentence(report)
+        if any(sentences):
+            self.say(" ".join(filter(None, sentences)))
+        self.say(f"{wording.meaning(report)}\n\n")
+        self.say(f"Universe: {universe}. {universe.explanation}")
+        self.say(f"Language: {describe(report['languages'])}.\n\n")
+        for name, value in wording.measures(report).items():
             self.say(f"{name:<39} {value}")
         self.say(f"\n{one_line(report['signature'])}")

@@ -7,6 +7,9 @@ from annotation.corpus import command_options as file
 from annotation.corpus.commands import TransferCommand
 from annotation.corpus.importing import ANSWERS_MODE, Mode
 from annotation.projects.commands import ProjectOption, open_project
+from annotation.projects.locking import locked
+from annotation.projects.log import record
+from annotation.tagging.counting import recount_all
 from annotation.tagging.exporting import answers_export
 from annotation.tagging.importing import import_answers
 from kwtweet.commands import JsonOption, takes_options
@@ -24,12 +27,29 @@ class Command(TransferCommand):
         project: ProjectOption,
         options: file.AnswersReading,
         mode: Annotated[Mode, ANSWERS_MODE],
+        count_models: Annotated[
+            bool,
+            Option("--count-models", help="Have this project count models' answers."),
+        ] = False,
         as_json: JsonOption = False,
     ) -> None:
-        """Import answers from a table, or from a doccano or Label Studio export."""
+        """Import answers from a table, a release, or a doccano or Label Studio export."""
         ensure_database()
         report = import_answers(project, files, options, mode, self.show_progress)
         self.report(report, "answer", mode, as_json)
+        if not report.is_stored or (found := open_project(project)).counts_models:
+            return
+        if count_models:
+            found.counts_models = True
+            with locked(found):
+                found.save(update_fields=["counts_models"])
+                recount_all(found)
+                record(found, "campaign:settings", counts_models=True)
+        elif found.members.filter(is_model=True, is_excluded=False).exists():
+            self.note(
+                "Models' answers stay out of counts, agreement and gold. To count them, "
+                "import again with --count-models, or see the project's Settings."
+            )
 
     @command()
     def export(
@@ -38,8 +58,11 @@ class Command(TransferCommand):
         output: file.OutputOption = None,
         kind: file.FormatOption = None,
         everything: Annotated[
-            bool, Option("--all", help="Add surplus, check and pilot answers.")
+            bool, Option("--all", help="Add the answers that do not count, marked as such.")
         ] = False,
     ) -> None:
         """Write the answers that count as JSON Lines, CSV or xlsx."""
-        self.export_to(answers_export(open_project(project), everything), output, kind)
+        table = answers_export(found := open_project(project), everything)
+        self.export_to(table, output, kind)
+        name = output.name if output else "-"
+        record(found, "tagging:export-answers", file=name, count=table.count())

@@ -1,0 +1,120 @@
+"""What needs an admin's attention. The overview words each concern, and offers its remedy."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+from django.utils import timezone
+
+from annotation.campaign.performance import Outlier, outliers
+from annotation.campaign.progress import AnnotatorRow
+from annotation.corpus.models import Post
+from annotation.projects.models import Member, Project, Role
+from annotation.review.tally import finishing
+from annotation.review.withholding import is_tagging
+from annotation.tagging.assignment import could_be_given, unfinished
+from annotation.tagging.counting import is_counted, posts_reopened_by_excluding
+from annotation.tagging.models import Answer, Skip
+
+QUIET = timedelta(days=1)
+
+
+class Kind(StrEnum):
+    OUTLIER = "outlier"  # someone far below the others; `posts` would reopen without them
+    UNFINISHABLE = "unfinishable"  # posts that need more people than are left to answer them
+    WAITING = "waiting"  # posts that only `people` who are not tagging could answer
+    QUIET = "quiet"  # nobody has answered `since`
+    FLAGGED = "flagged"
+
+
+@dataclass(frozen=True)
+class Concern:
+    kind: Kind
+    posts: int
+    people: list[Member] = field(default_factory=list)
+    evidence: list[Outlier] = field(default_factory=list)
+    since: datetime | None = None
+
+
+def concerns(project: Project, rows: list[AnnotatorRow]) -> list[Concern]:
+    rows = [row for row in rows if is_counted(row.member)]
+    found = list(_outliers(rows))
+    if not project.is_paused and (people := [row.member for row in rows if _can_tag(row)]):
+        found += _blocked_work(project, people)
+    if flagged := _flagged(project).count():
+        found.append(Concern(Kind.FLAGGED, flagged))
+    return found
+
+
+def _outliers(rows: list[AnnotatorRow]) -> Iterator[Concern]:
+    measures = {
+        on: {row.member.pk: getattr(row, on) for row in rows if getattr(row, on)}
+        for on in ("agreement", "checks", "time")
+    }
+    evidence = defaultdict(list)
+    for outlier in outliers(measures):
+        evidence[outlier.member].append(outlier)
+    for member in (row.member for row in rows if row.member.pk in evidence):
+        reopened = posts_reopened_by_excluding(member)
+        yield Concern(Kind.OUTLIER, reopened, [member], evidence[member.pk])
+
+
+def _can_tag(row: AnnotatorRow) -> bool:
+    member = row.member
+    if member.quota and row.answers.given >= member.quota:
+        return False
+    return member.role == Role.ANNOTATOR or is_tagging(member)
+
+
+def _blocked_work(project: Project, people: list[Member]) -> Iterator[Concern]:
+    if not (open_posts := unfinished(project).count()):
+        return
+    if unfinishable := _unfinishable(project, people).count():
+        yield Concern(Kind.UNFINISHABLE, unfinishable)
+    given = Answer.objects.filter(member__in=people, is_imported=False).values_list("member")
+    last = dict(given.annotate(Max("created_at")))
+    since = timezone.now() - QUIET
+    active = [member for member in people if last.get(member.pk, since) > since]
+    latest = max([*last.values(), *(member.joined_at for member in people)])
+    if unfinishable == open_posts:
+        return
+    if latest < since:
+        yield Concern(Kind.QUIET, open_posts, since=latest)
+    elif active and not any(map(_has_work, active)):
+        absent = [member for member in people if member not in active and _has_work(member)]
+        yield Concern(Kind.WAITING, open_posts - unfinishable, absent)
+
+
+def _has_work(member: Member) -> bool:
+    return member.project.posts.filter(could_be_given(member)).exists()
+
+
+def _unfinishable(project: Project, people: list[Member]) -> QuerySet[Post]:
+    """The posts that would still lack an answer if each of these people gave all they could."""
+    answers, skips = (
+        Answer.objects.filter(member__in=people),
+        Skip.objects.filter(member__in=people),
+    )
+    answered = Answer.objects.filter(post=OuterRef("post"), member=OuterRef("member"))
+    posts = unfinished(project)
+    if len(people) >= project.answers_per_post:  # then an untouched post can be finished
+        posts = posts.filter(Q(pk__in=answers.values("post")) | Q(pk__in=skips.values("post")))
+    left = len(people) - _per_post(answers) - _per_post(skips.filter(~Exists(answered)))
+    return posts.alias(most=F("answer_count") + left).filter(most__lt=project.answers_per_post)
+
+
+def _per_post(rows: QuerySet[Answer] | QuerySet[Skip]) -> Coalesce:
+    count = rows.filter(post=OuterRef("pk")).values("post").annotate(rows=Count("pk"))
+    return Coalesce(Subquery(count.values("rows")), 0)
+
+
+def _flagged(project: Project) -> QuerySet[Post]:
+    flags = Skip.objects.filter(member__project=project, reason__in=Skip.FLAGS)
+    reviewed = finishing(project.decisions.filter(post__in=flags.values("post")))
+    return Post.objects.filter(pk__in=flags.values("post")).exclude(
+        Q(status=Post.Status.WITHDRAWN) | Q(pk__in=reviewed.values("post"))
+    )
