@@ -1,8 +1,8 @@
 """Uploads and exports, kept for a day. They hold posts' texts, so removing one purges them."""
 
-import io
 from datetime import timedelta
-from typing import IO, Any
+from functools import lru_cache
+from typing import IO
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -14,6 +14,7 @@ from annotation.corpus.readers.values import read_name
 from annotation.projects.models import Project
 from kwtweet.batching import throttled
 from kwtweet.errors import NotFound
+from kwtweet.isolation import open_ranges
 
 CHUNK = MB
 MAX_UPLOAD = 1000 * MB
@@ -42,7 +43,17 @@ def find_file(project: Project, pk: int) -> StoredFile:
 
 
 def source_of(stored: StoredFile) -> Source:
-    return Source(stored.name, lambda: io.BufferedReader(_Chunks(stored), CHUNK), stored.size)
+    @lru_cache(maxsize=1)
+    def chunk(number: int) -> bytes:
+        if not (found := stored.chunks.filter(number=number).first()):
+            raise NotFound(GONE)
+        return bytes(found.content)
+
+    def read(position: int, at_most: int) -> bytes:
+        number, start = divmod(position, CHUNK)
+        return chunk(number)[start : start + at_most] if position < stored.size else b""
+
+    return Source(stored.name, lambda: open_ranges(read, lambda: stored.size), stored.size)
 
 
 def discard(files: QuerySet[StoredFile]) -> None:
@@ -56,36 +67,3 @@ def _discard_old() -> None:
     old = StoredFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
     if old.exists():
         discard(old)
-
-
-class _Chunks(io.RawIOBase):
-    def __init__(self, stored: StoredFile) -> None:
-        self.stored = stored
-        self.position = 0
-        self.number, self.content = -1, b""
-
-    def readable(self) -> bool:
-        return True
-
-    def seekable(self) -> bool:
-        return True
-
-    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
-        position = (0, self.position, self.stored.size)[whence] + offset
-        if position < 0:
-            raise OSError("Seek before the start of the file")
-        self.position = position
-        return position
-
-    def readinto(self, buffer: Any) -> int:
-        if self.position >= self.stored.size:
-            return 0
-        number, start = divmod(self.position, CHUNK)
-        if number != self.number:
-            if not (chunk := self.stored.chunks.filter(number=number).first()):
-                raise NotFound(GONE)
-            self.number, self.content = number, bytes(chunk.content)
-        piece = self.content[start : start + len(buffer)]
-        buffer[: len(piece)] = piece
-        self.position += len(piece)
-        return len(piece)
