@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from evaluation.extractors.base import Trainable
 from evaluation.extractors.batch import Batch
-from evaluation.extractors.learned.model import Model, train
+from evaluation.extractors.learned.model import Model
 from evaluation.extractors.learned.saving import load
+from evaluation.extractors.learned.training import train
 
 
 class Learned(Trainable):

@@ -25,17 +25,36 @@ class CountLookup(Protocol):
 
 @dataclass(frozen=True)
 class Counts:
-    keys: Column  # sorted, never empty
+    keys: Column  # sorted
     seen: Column
     chosen: Column
 
     @classmethod
     def of(cls, keys: Column, is_chosen: Column) -> Self:
-        distinct, rows, seen = np.unique(keys, return_inverse=True, return_counts=True)
-        return cls(distinct, seen, np.bincount(rows, is_chosen).astype(int))
+        distinct, seen = np.unique(keys, return_counts=True)
+        rows = np.searchsorted(distinct, np.sort(keys[is_chosen]))
+        chosen = np.bincount(rows, minlength=len(distinct))
+        return cls(distinct, seen.astype(np.int32), chosen.astype(np.int32))
+
+    def __add__(self, other: "Counts") -> "Counts":
+        if not len(self.keys):
+            return other
+        places = np.searchsorted(self.keys, other.keys)
+        is_new = self.keys[places.clip(max=len(self.keys) - 1)] != other.keys
+        rows = places + np.cumsum(is_new) - is_new
+
+        def added(own: Column, more: Column) -> Column:
+            column = np.insert(own, places[is_new], 0)
+            column[rows] += more
+            return column
+
+        keys = np.insert(self.keys, places[is_new], other.keys[is_new])
+        return Counts(keys, added(self.seen, other.seen), added(self.chosen, other.chosen))
 
     def find(self, keys: Column, posts: Column) -> tuple[Column, Column]:
-        rows = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
+        order = np.argsort(keys)  # a search in order is several times as fast
+        rows = np.empty_like(order)
+        rows[order] = np.searchsorted(self.keys, keys[order]).clip(max=len(self.keys) - 1)
         is_known = self.keys[rows] == keys
         return self.seen[rows] * is_known, self.chosen[rows] * is_known
 
@@ -50,20 +69,21 @@ class OutOfFold:
     Otherwise a phrase's count would give its label away, and the model would learn nothing else.
     """
 
-    def __init__(self, observations: Observations, fold_of_post: Column) -> None:
-        self.fold_of_post = fold_of_post
-        self.whole = Counts.of(observations.key, observations.is_chosen)
-        self.by_fold = Counts.of(
-            self._in_fold(observations.key, observations.post), observations.is_chosen
-        )
+    def __init__(self, whole: Counts, by_fold: Counts, fold_of_post: Column) -> None:
+        self.whole, self.by_fold, self.fold_of_post = whole, by_fold, fold_of_post
 
     def find(self, keys: Column, posts: Column) -> tuple[Column, Column]:
-        own = self.by_fold.find(self._in_fold(keys, posts), posts)
-        seen, chosen = np.subtract(self.whole.find(keys, posts), own)
+        own = self.by_fold.find(join_keys(keys, self.fold_of_post[posts]), posts)
+        # What was pruned from the whole had been seen once.
+        seen, chosen = np.subtract(self.whole.find(keys, posts), own).clip(min=0)
         return seen * _is_informative(seen, chosen), chosen
 
-    def _in_fold(self, keys: Column, posts: Column) -> Column:
-        return join_keys(keys, self.fold_of_post[posts])
+
+def count_by_fold(observations: Observations, fold_of_post: Column) -> Counts:
+    """Posts whose fold is negative are left out."""
+    folds = fold_of_post[observations.post]
+    rows = folds >= 0
+    return Counts.of(join_keys(observations.key[rows], folds[rows]), observations.is_chosen[rows])
 
 
 def _is_informative(seen: Column, chosen: Column) -> Column:

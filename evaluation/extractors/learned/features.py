@@ -1,5 +1,7 @@
 """A row of numbers for each candidate. Saved models depend on them: see `FORMAT` in saving.py."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from evaluation.extractors.learned.candidates import Candidates
@@ -10,6 +12,7 @@ from evaluation.extractors.tweet.tags import Tag
 from evaluation.extractors.tweet.words import Column, Words, among
 
 COLUMNS = 211
+_ROWS_AT_ONCE = 10_000
 
 
 class Features:
@@ -18,7 +21,14 @@ class Features:
         self.of_words = _table(_word_columns(scorer))
         self.of_places = _table(_post_columns(scorer) + _place_columns(scorer))
 
-    def table(self, candidates: Candidates) -> Column:
+    def tables(self, candidates: Candidates) -> Iterator[Column]:
+        """The table in parts, to bound memory."""
+        for rows in np.array_split(
+            np.arange(len(candidates)), len(candidates) // _ROWS_AT_ONCE + 1
+        ):
+            yield self._table(candidates.take(rows))
+
+    def _table(self, candidates: Candidates) -> Column:
         phrases = candidates.phrases
         first, last = phrases.first, phrases.last
         own = self._phrase_columns(candidates) + self.keyphraseness.columns(phrases)

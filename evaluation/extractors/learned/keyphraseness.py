@@ -56,7 +56,7 @@ class FeatureTemplates:
         words, gold = self.words, phrases.take(is_gold)
         is_inside, is_alone = np.zeros((2, len(words.key)), bool)
         is_alone[gold.first[gold.size == 1]] = True
-        for offset in range(gold.size.max()):
+        for offset in range(gold.size.max(initial=0)):
             is_inside[gold.first[gold.size > offset] + offset] = True
         rows = np.flatnonzero(words.key)
         parts = [(key, phrases.post, is_gold) for key in self.of_phrases(phrases)] + [

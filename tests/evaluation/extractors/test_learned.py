@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from evaluation.extractors.batch import Batch
-from evaluation.extractors.learned import Learned, model, network
-from evaluation.extractors.learned.counts import Observations, OutOfFold
+from evaluation.extractors.learned import Learned, features, network, training
+from evaluation.extractors.learned.counts import Counts, Observations, OutOfFold, count_by_fold
 from evaluation.extractors.learned.saving import load, save
 from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.metrics import AP, score_posts
@@ -103,7 +103,9 @@ def test_shuffling_the_labels_of_a_fold_changes_every_fold_but_that_one(folds_by
 def test_a_training_post_sees_only_the_counts_of_other_folds():
     keys, posts = np.array([7, 7, 7, 7, 9], np.uint64), np.arange(5)
     observations = Observations(keys, posts, np.array([True, True, False, True, True]))
-    seen, chosen = OutOfFold(observations, np.array([0, 0, 1, 2, 2])).find(keys, posts)
+    folds = np.array([0, 0, 1, 2, 2])
+    whole = Counts.of(observations.key, observations.is_chosen).pruned()
+    seen, chosen = OutOfFold(whole, count_by_fold(observations, folds), folds).find(keys, posts)
     assert (seen.tolist(), chosen.tolist()) == ([2, 2, 3, 3, 0], [1, 1, 3, 2, 0])
 
 
@@ -118,15 +120,27 @@ def test_it_learns_the_habits_of_its_annotators():
 
 
 def test_a_set_too_large_for_the_network_still_counts_every_post(trained, monkeypatch):
-    monkeypatch.setattr(model, "MOST_ROWS", 500)
+    monkeypatch.setattr(training, "MOST_ROWS", 500)
+    monkeypatch.setattr(training, "BLOCK", 1000)
     sampled = train(demo_gold(120).records)
-    assert np.array_equal(sampled.counts.seen, trained.counts.seen)
+    for column in ("keys", "seen", "chosen"):
+        assert np.array_equal(getattr(sampled.counts, column), getattr(trained.counts, column))
     assert not np.array_equal(sampled.network.output, trained.network.output)
+
+
+def test_copies_in_later_blocks_do_not_give_a_sampled_posts_labels_away(monkeypatch):
+    tables = []
+    monkeypatch.setattr(training, "fit", lambda table, *_: tables.append(table))
+    monkeypatch.setattr(training, "MOST_ROWS", 10)
+    monkeypatch.setattr(training, "BLOCK", 100)
+    for keyword in ("ferry", "tonight"):
+        Learned().train(Batch([TEXT] * 40), [[keyword]] * 40)
+    assert np.array_equal(*tables)
 
 
 def test_a_post_gets_the_same_keywords_in_any_batch(trained, monkeypatch):
     alone = trained.extract(Batch([TEXT]), 10)[0]
-    monkeypatch.setattr(model, "_ROWS_AT_ONCE", 7)
+    monkeypatch.setattr(features, "_ROWS_AT_ONCE", 7)
     together = trained.extract(Batch(["", "Harbour news", TEXT, "😍", TEXT + "!"]), 10)
     assert dict(together[2]) == pytest.approx(dict(alone), abs=2e-4)
     assert together[0] == together[3] == []
@@ -210,7 +224,7 @@ def test_max_words_limits_a_saved_model(trained):
 def test_the_features_of_format_1_have_not_changed(monkeypatch):
     """If they must, give saved models a new format, and keep reading the old one."""
     tables = []
-    monkeypatch.setattr(model, "fit", lambda table, *_: tables.append(table))
+    monkeypatch.setattr(training, "fit", lambda table, *_: tables.append(table))
     texts = [TEXT, "RT @pier: GREAT news!! Kenya's UN envoy is visiting at 10 😍 https://a.org/b"]
     gold = [["Port Alder ferry", "winds"], ["UN envoy", "Kenya", "absent"]]
     Learned().train(Batch([f"{text} {n}" for n in range(6) for text in texts]), gold * 6)

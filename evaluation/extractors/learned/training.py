@@ -1,0 +1,150 @@
+"""Train a model. Posts are counted a block at a time, and the network is fitted to a sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from evaluation.extractors.batch import Batch
+from evaluation.extractors.learned.candidates import Candidates, find_candidates
+from evaluation.extractors.learned.counts import Counts, OutOfFold, count_by_fold
+from evaluation.extractors.learned.features import COLUMNS, Features
+from evaluation.extractors.learned.keyphraseness import FeatureTemplates, Keyphraseness
+from evaluation.extractors.learned.model import Model
+from evaluation.extractors.learned.network import Network, fit
+from evaluation.extractors.running import blocks
+from evaluation.extractors.tweet.dictionary import phrase_key, word_key
+from evaluation.extractors.tweet.phrases import Phrases, join_keys
+from evaluation.extractors.tweet.scorer import PhraseScorer
+from evaluation.extractors.tweet.words import Column, Words
+from kwtweet.errors import InputError
+from kwtweet.stats.folds import assign_folds
+from kwtweet.text.duplicates import duplicate_key
+from kwtweet.text.hashtags import hashtag_words
+from kwtweet.text.normalise import normalise, unspaced
+from kwtweet.text.tokens import has_unspaced, tokenise
+
+MAX_WORDS = 6
+FEWEST_POSTS = 10
+INNER_FOLDS = 10
+MOST_ROWS = 250_000  # that the network is fitted to; counts come from every post
+BLOCK = 200_000  # characters
+
+
+@dataclass(frozen=True)
+class _Examples:
+    """The candidates of a block of posts, with their labels."""
+
+    posts: Column  # their indices in the training set
+    scorer: PhraseScorer
+    templates: FeatureTemplates
+    candidates: Candidates
+    is_gold: Column
+
+    @classmethod
+    def of(cls, batch: Batch, gold: list[list[str]], posts: list[int], max_words: int) -> Self:
+        batch = batch.subset(posts)
+        scorer = PhraseScorer(Words(batch))
+        candidates = find_candidates(scorer, max_words)
+        languages = batch.languages or [batch.language] * len(posts)
+        is_gold = _is_gold(candidates.phrases, [gold[post] for post in posts], languages)
+        templates = FeatureTemplates(scorer.words, batch.language)
+        return cls(np.array(posts), scorer, templates, candidates, is_gold)
+
+    def sample(self, rows: int, seed: int) -> Self:
+        """As many whole posts, drawn at random, as come to about so many rows."""
+        posts = self.candidates.phrases.post
+        order = np.random.default_rng(seed).permutation(np.unique(posts))
+        sizes = np.bincount(posts)[order]
+        kept = np.flatnonzero(np.isin(posts, order[np.cumsum(sizes) - sizes < rows]))
+        return replace(self, candidates=self.candidates.take(kept), is_gold=self.is_gold[kept])
+
+
+def train(batch: Batch, gold: Sequence[Sequence[str]], max_words: int | None = None) -> Model:
+    # A post without gold is not scored, so it is no evidence against its phrases either.
+    labelled = [
+        index
+        for index, text in enumerate(batch.texts)
+        if text.strip() and any(map(normalise, gold[index]))
+    ]
+    batch = batch.subset(labelled)
+    keywords = [list(filter(normalise, gold[index])) for index in labelled]
+    longest = max((len(_readings(each, "")[0]) for own in keywords for each in own), default=1)
+    max_words = min(longest, max_words or MAX_WORDS)
+
+    copies = list(map(duplicate_key, batch.texts))
+    folds = np.array(assign_folds(copies, INNER_FOLDS, batch.seed))
+    sample, whole, by_fold = _count(batch, keywords, max_words, copies, folds)
+    network = _fit(sample, whole, by_fold, folds, batch.seed)
+    others = tuple(sorted(set(batch.languages) - {batch.language}))
+    return Model(batch.language, max_words, len(labelled), whole, network, others)
+
+
+def _count(
+    batch: Batch, keywords: list[list[str]], max_words: int, copies: list[str], folds: Column
+) -> tuple[list[_Examples], Counts, Counts]:
+    """A sample of the posts, the counts of all, and the sample's counts by fold."""
+    order = np.random.default_rng(batch.seed).permutation(len(keywords)).tolist()
+    whole = by_fold = Counts.of(np.empty(0, np.uint64), np.empty(0, bool))
+    sample: list[_Examples] = []
+    sampled_texts: set[str] = set()
+    useful_posts = 0
+    for posts in map(sorted, blocks(order, batch.texts.__getitem__, BLOCK)):
+        block = _Examples.of(batch, keywords, posts, max_words)
+        useful_posts += len(np.unique(block.candidates.phrases.post[block.is_gold]))
+        if (room := MOST_ROWS - sum(len(each.is_gold) for each in sample)) > 0:
+            sample.append(block.sample(room, batch.seed))
+            sampled_texts.update(copies[post] for post in posts)
+        observations = block.templates.observations(block.candidates.phrases, block.is_gold)
+        whole += Counts.of(observations.key, observations.is_chosen)
+        # Only a sampled post and its copies can give its labels away.
+        is_hidden = [copies[post] in sampled_texts for post in posts]
+        by_fold += count_by_fold(observations, np.where(is_hidden, folds[posts], -1))
+    _check_enough(useful_posts)
+    return sample, whole.pruned(), by_fold
+
+
+def _fit(
+    sample: list[_Examples], whole: Counts, by_fold: Counts, folds: Column, seed: int
+) -> Network:
+    is_gold = np.concatenate([block.is_gold for block in sample])
+    table, filled = np.empty((len(is_gold), COLUMNS), np.float32), 0
+    for block in sample:
+        counts = OutOfFold(whole, by_fold, folds[block.posts])
+        features = Features(block.scorer, Keyphraseness(block.templates, counts))
+        for part in features.tables(block.candidates):
+            table[filled : filled + len(part)] = part
+            filled += len(part)
+    posts = np.concatenate([block.posts[block.candidates.phrases.post] for block in sample])
+    return fit(table, is_gold, posts, seed)
+
+
+def _is_gold(phrases: Phrases, gold: list[list[str]], languages: Sequence[str]) -> Column:
+    """Whether a phrase is a gold keyword, with its words apart or run together."""
+    found = [
+        (phrase_key(word_key(normalise(word, language)) for word in words), post)
+        for post, (keywords, language) in enumerate(zip(gold, languages, strict=True))
+        for keyword in keywords
+        for words in _readings(keyword, language)
+    ]
+    keys = join_keys(*np.array(found, np.uint64).reshape(-1, 2).T)
+    return np.isin(phrases.key_in_post, keys) | np.isin(
+        phrases.with_hashtags_split().key_in_post, keys
+    )
+
+
+def _readings(keyword: str, language: str) -> list[list[str]]:
+    form = normalise(keyword, language)
+    words = tokenise(form) if has_unspaced(form) else form.split()
+    if keyword.startswith("#") and len(words) == 1:
+        return [words, hashtag_words(keyword[1:], language)]
+    return [words, [unspaced(form)]]
+
+
+def _check_enough(count: int) -> None:
+    if count < FEWEST_POSTS:
+        raise InputError(
+            f"Learning needs at least {FEWEST_POSTS} posts with a gold keyword that is written "
+            f"in their text, and there {'is' if count == 1 else 'are'} {count}."
+        )
