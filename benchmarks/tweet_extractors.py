@@ -19,6 +19,7 @@ from evaluation.extractors.learned.saving import save
 from evaluation.extractors.registry import listed_methods
 from evaluation.learning.curve import Training, join_folds, mean_of
 from evaluation.scoring.experiment import Experiment
+from evaluation.scoring.local import run_here
 from evaluation.scoring.metrics import AP, score_posts
 from evaluation.scoring.settings import Settings
 from kwtweet.text.recognition import recognise
@@ -59,12 +60,8 @@ def gold_of(name):
 def precisions(gold, method, **settings):
     """Each post's average precision, as `kwtweet evaluate` works it out, and the posts' ids."""
     experiment = Experiment(gold, Settings([method], **settings))
-    found = np.zeros(len(experiment.records))
-    for task in experiment.tasks():
-        for outcome in experiment.run(task):
-            assert not outcome.errors, outcome.errors
-            found[outcome.posts] = outcome.scores[experiment.settings.match][:, AP]
-    return found, [record.post.id for record in experiment.records]
+    summary = run_here(experiment)
+    return summary.scores(method)[:, AP], summary.ids
 
 
 def shown(figure):

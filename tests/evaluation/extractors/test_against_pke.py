@@ -10,7 +10,7 @@ from evaluation.extractors import kpminer, parts_of_speech, tfidf
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.registry import create
 from evaluation.extractors.words import OTHER, Token, Words
-from evaluation.scoring.metrics import figures, score_posts
+from evaluation.scoring.metrics import AP, figures, score_posts
 from tests.support.data import RESEARCH_DATA
 
 pytestmark = pytest.mark.skipif(not RESEARCH_DATA.exists(), reason="needs the research data sets")
@@ -114,7 +114,7 @@ def test_from_raw_text_map_is_not_below_pkes(method, data):
 
     def mean_ap(rankings):
         keywords = [[keyword for keyword, _ in ranking] for ranking in rankings]
-        return figures(score_posts(keywords, [post["gold"] for post in posts]).sum(axis=0))[-1]
+        return figures(score_posts(keywords, [post["gold"] for post in posts]).sum(axis=0))[AP]
 
     lead = mean_ap(ours[post["id"]] for post in posts) - mean_ap(pke_rankings(data, method))
     print(f"{method} on {data}: {lead:+.3f}")

@@ -71,10 +71,10 @@ def test_words_that_keep_together_in_the_set_become_a_phrase():
     assert keywords([post] * 9, language="id")[0] == keywords([post], language="id")[0]
 
 
-@pytest.mark.parametrize(("name", "language"), [("keps", "id"), ("persian", "fa")])
-def test_tweet_is_well_ahead_of_yake_at_its_best(research_data, name, language):
+@pytest.mark.parametrize("name", ["keps", "persian"])
+def test_tweet_is_well_ahead_of_yake_at_its_best(research_data, name):
     methods = ["tweet", *(f"yake:max_words={n}" for n in (1, 2))]
-    report = api.evaluate(research_data / name / "gold.jsonl", methods, language=language)
+    report = api.evaluate(research_data / name / "gold.jsonl", methods)
     tweet, *yakes = report.to_frame()["map"]
     assert tweet > 1.3 * max(yakes)
 
