@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -53,13 +54,15 @@ def is_held_out(post_id):
     return hashlib.sha256(f"held-out:{post_id}".encode()).digest()[0] % 4 == 0
 
 
+@cache
 def gold_of(name):
     return read_gold(RESEARCH_DATA / name / "gold.jsonl")
 
 
-def precisions(gold, method, **settings):
+@cache
+def precisions(name, method, **settings):
     """Each post's average precision, as `kwtweet evaluate` works it out, and the posts' ids."""
-    experiment = Experiment(gold, Settings([method], **settings))
+    experiment = Experiment(gold_of(name), Settings([method], **settings))
     summary = run_here(experiment)
     return summary.scores(method)[:, AP], summary.ids
 
@@ -71,13 +74,12 @@ def shown(figure):
 
 def methods():
     """Every built-in method's MAP on every set, with no language given."""
-    golds = {name: gold_of(name) for name in SETS}
     rows = [
         [
             method.name,
             *(
-                f"{precisions(gold, method.name, max_words=SETS[name])[0].mean():.3f}"[1:]
-                for name, gold in golds.items()
+                f"{precisions(name, method.name, max_words=SETS[name])[0].mean():.3f}"[1:]
+                for name in SETS
             ),
         ]
         for method in listed_methods()
@@ -101,26 +103,25 @@ def quality():
     rows, by_author = [], []
     for name, max_words in SETS.items():
         gold = gold_of(name)
-        yakes = {f"yake, n = {n}": precisions(gold, "yake", max_words=n)[0] for n in (1, 2, 3)}
+        yakes = {f"yake, n = {n}": precisions(name, "yake", max_words=n)[0] for n in (1, 2, 3)}
         columns = dict([max(yakes.items(), key=lambda item: item[1].mean())])
         for method in ("tweet", "learned"):
-            columns[method], ids = precisions(gold, method, max_words=max_words)
+            columns[method], ids = precisions(name, method, max_words=max_words)
         held = np.array(list(map(is_held_out, ids)))
         for method, found in columns.items():
             parts = (shown(mean_of(part)) for part in (found, found[~held], found[held]))
             rows.append([f"{name} ({len(ids):,}; {held.sum()} held out)", method, *parts])
         if all(record.post.author for record in gold.records):
-            found, _ = precisions(gold, "learned", max_words=max_words, folds_by="author")
+            found, _ = precisions(name, "learned", max_words=max_words, folds_by="author")
             by_author.append([name, shown(mean_of(found))])
     print_table(["Set (posts)", "Method", "All", "Used in design", "Held out"], rows)
     print_table(["Set", "learned, cross-validated by author"], by_author)
 
     trainings = {
-        name: Training(gold_of(name), Settings(["learned"], max_words=max_words))
-        for name, max_words in SETS.items()
+        name: Training(gold_of(name), Settings(["learned"], max_words=SETS[name]))
+        for name in ENGLISH
     }
-    english = {name: trainings[name] for name in ENGLISH}
-    print_table(["Trained on", *ENGLISH], [[name, *across(name, english)] for name in ENGLISH])
+    print_table(["Trained on", *ENGLISH], [[name, *across(name, trainings)] for name in ENGLISH])
     curves = {
         name: join_folds(list(map(training.score_fold, training.folds)))["points"]
         for name, training in trainings.items()

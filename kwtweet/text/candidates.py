@@ -4,7 +4,7 @@ from functools import lru_cache
 from itertools import chain, groupby
 
 from kwtweet.text.languages import stop_words
-from kwtweet.text.normalise import decode_entities, normalise
+from kwtweet.text.normalise import decode_entities, normalise, unspaced
 from kwtweet.text.tokens import is_word, split_words
 
 
@@ -18,6 +18,18 @@ def word_runs(text: str, language: str = "") -> list[list[str]]:
 def _forms(piece: str, language: str) -> tuple[str, ...]:
     """No token holds white space, so each distinct piece between spaces is tokenised once."""
     return tuple(normalise(word, language) if is_word(word) else "" for word in split_words(piece))
+
+
+def words_that_spell(key: str, text: str, language: str = "") -> list[str]:
+    """The first run of the text's words that has this key. Empty if there is none."""
+    for run in word_runs(text, language):
+        for start in range(len(run)):
+            spelled, end = "", start
+            while end < len(run) and key.startswith(spelled := spelled + unspaced(run[end])):
+                end += 1
+                if spelled == key:
+                    return run[start:end]
+    return []
 
 
 def candidate_phrases(text: str, language: str = "en", max_words: int = 3) -> list[str]:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kwtweet.errors import InputError
-from kwtweet.text.candidates import candidate_phrases
+from kwtweet.text.candidates import candidate_phrases, words_that_spell
 from kwtweet.text.languages import LANGUAGES, YAKE_LANGUAGES, language_code, stop_words
 from kwtweet.text.normalise import keyword_key
 from kwtweet.text.occurrence import absent_keywords
@@ -61,6 +61,13 @@ def test_candidates_stop_at_punctuation_and_have_no_stop_word_at_an_end():
         "texas",
         "storm",
     ]
+
+
+def test_the_words_that_spell_a_key():
+    text = "Toy, story and toy #Story_2 or #toystory"
+    assert words_that_spell("toystory2", text) == ["toy", "story_2"]
+    assert words_that_spell("toystory", text) == ["toystory"]
+    assert words_that_spell("oystory", text) == []
 
 
 def test_a_keyword_is_present_only_as_whole_tokens():
