@@ -69,7 +69,7 @@ class Walker:
 
     def touch(self, target):
         if self.is_phone:
-            self.ui.page.touchscreen.tap(1, 1)  # or timing would decide what is a double tap
+            self.ui.page.touchscreen.tap(1, 99)  # or timing decides what is a double tap
         (target.tap if self.is_phone else target.click)()
 
     def note(self, post, before, after):
