@@ -11,7 +11,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.common import cpu_seconds, print_table, real_tweets
-from kwtweet.text.candidates import candidate_phrases
+from kwtweet.text import candidates, normalise
 from tests.support.site import Site
 
 SIZES = (7_736, 77_360)
@@ -23,7 +23,7 @@ PAGES = ("agreement/", "figures/", "releases/new/", "releases/1/", "releases/2/c
 def simulated_answers(size: int) -> list[dict]:
     chance, rows = random.Random(0), []
     for number, (post, text) in enumerate(real_tweets(size)):
-        phrases = candidate_phrases(text, max_words=2)
+        phrases = candidates.candidate_phrases(text, max_words=2)
         chance.shuffle(phrases)
         weights = [1 / rank for rank in range(1, len(phrases) + 1)]
         author = number % 25
@@ -34,6 +34,12 @@ def simulated_answers(size: int) -> list[dict]:
             annotator = f"{author % GROUPS}-{place}"
             rows.append({"id": post, **details, "annotator": annotator, "keywords": picked})
     return rows
+
+
+def forget_words() -> None:
+    """Or one job would do the next one's tokenising."""
+    for cached in (normalise.normalise, normalise.keyword_key, candidates._forms):
+        cached.cache_clear()
 
 
 def measure() -> dict[str, float]:
@@ -49,11 +55,10 @@ def measure() -> dict[str, float]:
     from annotation.releases.freezing import create_release
     from annotation.releases.rule import GoldRule
     from kwtweet.jobs.running import execute
-    from kwtweet.text.normalise import normalise
 
     project = find_project("bench")
     project.posts.update(group=(F("pk") - 1) % GROUPS + 1)
-    for library in ("annotation.agreement.measures", "matplotlib.figure"):
+    for library in ("statsmodels.stats.inter_rater", "matplotlib.figure"):
         __import__(library)
     jobs = {
         "Create a release": lambda: create_release(project, "v1"),
@@ -63,7 +68,7 @@ def measure() -> dict[str, float]:
     }
     seconds = {}
     for name, job in jobs.items():
-        normalise.cache_clear()
+        forget_words()
         seconds[name] = cpu_seconds(job)
     create_release(project, "v2", GoldRule(min_votes=2))
 
@@ -72,7 +77,7 @@ def measure() -> dict[str, float]:
     for page in PAGES:
 
         def visit(page: str = page) -> None:
-            normalise.cache_clear()
+            forget_words()
             assert client.get(f"/projects/bench/{page}").status_code == 200
 
         visit()

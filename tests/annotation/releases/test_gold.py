@@ -13,7 +13,7 @@ from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from annotation.tagging.models import Skip
 from kwtweet.errors import InputError
-from kwtweet.text.normalise import distinct
+from kwtweet.text.normalise import distinct_keywords
 
 
 def gold(project, **rule):
@@ -132,7 +132,10 @@ def test_the_original_archive_is_released_as_it_was(db, research_data, command, 
     def keys(path):
         with zipfile.ZipFile(path) as archive:
             names = (name for name in archive.namelist() if name.endswith(".key"))
-            return {name: set(distinct(archive.read(name).decode().splitlines())) for name in names}
+            return {
+                name: set(distinct_keywords(archive.read(name).decode().splitlines()))
+                for name in names
+            }
 
     original = research_data / "kwtweet/KWTweets.zip"
     command("gold", "import", original, "--project", "k")

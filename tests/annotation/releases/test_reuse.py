@@ -9,8 +9,9 @@ import yaml
 from annotation.corpus.fingerprints import fingerprint
 from annotation.corpus.readers import Source, read_answers, read_gold
 from annotation.projects.catalogue import create_project
+from annotation.projects.models import Project
 from annotation.releases.archive.identifier import gold_id
-from annotation.releases.exporting import figures
+from annotation.releases.exporting import figures, private_archive
 from annotation.releases.freezing import create_release
 from annotation.releases.gold import needed_gold, project_gold, release_gold
 from annotation.releases.importing import import_gold
@@ -118,6 +119,19 @@ def test_damaged_votes_are_refused(project, posts, unzip, votes):
         list(read_answers(zipped(files)))
     with pytest.raises(InputError, match="gold but no votes"):
         list(read_answers(zipped(files | {"votes.jsonl": ""})))
+
+
+def test_votes_come_back_for_another_rule(project, admin, posts, command, tmp_path):
+    decisions.rule_on_keyword(admin, posts[0], "drop", "north pier")
+    release = create_release(project, "v1", GoldRule(min_answers=1))
+    (path := tmp_path / "v1.zip").write_bytes(release.archive())
+    command("annotations", "import", path, "--project", "copy")
+    copy = Project.objects.get(slug="copy")
+    strict = project_gold(copy, GoldRule(min_votes=2)).records
+    assert [(r.post.id, r.keywords) for r in strict] == [("1", ["ferry", "pier"])]
+    assert project_gold(copy).records[0].keywords == ["ferry", "pier"]
+    answers = list(read_answers(Source.of_bytes("v1.zip", private_archive(release))))
+    assert (len(answers), answers[0].post.text) == (release.summary["answers"], posts[0].text)
 
 
 def test_posts_without_keywords_can_be_kept(project, posts, unzip):
