@@ -93,7 +93,7 @@ def participant_rows(project: Project) -> list[dict[str, Any]]:
             counts.get(member.pk, 0),
             skips.get(member.pk, 0),
             round(seconds.get(member.pk) or 0),
-            check.score if check else None,
+            check.value if check else None,
             check.posts if check else 0,
             member.is_excluded,
             member.joined_at,

@@ -5,3 +5,4 @@ describes("Chose the first guidelines that count", "tagging:versions", "tagging:
 describes("Imported a file", "tagging:import-answers")
 describes("Added a practice post", "tagging:practice-posts")
 describes("Removed a practice post", "tagging:remove-practice-post")
+describes("Exported answers", "tagging:export-answers")

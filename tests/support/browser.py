@@ -56,8 +56,7 @@ def accept_guidelines(page, goal=None):
     page.get_by_role("button", name="Start tagging").click()
 
 
-def join(page, link, email=None, goal=None):
-    """As a volunteer, who needs no address."""
+def join(page, link, goal=None):
     page.goto(link)
     page.get_by_role("button", name="Join", exact=True).click()
     accept_guidelines(page, goal)
