@@ -84,10 +84,3 @@ def record(project: Project, action: str, **details: object) -> None:
 
 def is_download(response: HttpResponseBase) -> bool:
     return response.get("Content-Disposition", "").startswith("attachment")
-
-
-record_command = record
-
-
-def record_request(member: Member, request: HttpRequest, sent: Mapping[str, Any]) -> None:
-    LoggedRequest(member, request).record(sent, HttpResponseBase())

@@ -17,13 +17,15 @@ FIXTURES = sorted(Path(__file__).with_name("databases").glob("*.sqlite3.gz"))
 NOT_USERS_DATA = ("sqlite_", "django_migrations", "django_content_type", "auth_", "kwtweet_cache")
 # Columns that a migration turns into others. A test below says into what.
 RESHAPED = {"jobs_job.function", "jobs_job.deaths"}
+RENAMED = {"queries_pool": "queries_source"}
 
 
 def contents(path, like=None):
     """Every table's rows. With `like`, only the tables and columns that it has."""
     with closing(sqlite3.connect(path)) as database:
+        found = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+        tables = {name: name for (name,) in found}
         if like is None:
-            tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
             like = {
                 (
                     name,
@@ -33,14 +35,15 @@ def contents(path, like=None):
                         if f"{name}.{row[1]}" not in RESHAPED
                     ),
                 )
-                for (name,) in tables.fetchall()
+                for name in tables
                 if not name.startswith(NOT_USERS_DATA)
             }
         return {
             (table, columns): [
                 [readable(value) for value in row]
                 for row in database.execute(
-                    f"SELECT {', '.join(f'`{name}`' for name in columns)} FROM {table} ORDER BY 1"
+                    f"SELECT {', '.join(f'`{name}`' for name in columns)} "
+                    f"FROM {tables.get(table) or RENAMED[table]} ORDER BY 1"
                 )
             ]
             for table, columns in like
