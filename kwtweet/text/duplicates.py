@@ -2,11 +2,11 @@
 
 import regex
 
-from kwtweet.text.tokens import LINK
+from kwtweet.text.tokens import without_links
 
-_REPOST_OR_LINK = regex.compile(rf"^(?:\s*RT\s+@\w+\s*:?)+|{LINK}")
+_REPOST = regex.compile(r"^(?:\s*RT\s+@\w+\s*:?)+")
 
 
 def duplicate_key(text: str) -> str:
     """The same for a post, its reposts, and its words with another short link."""
-    return " ".join(_REPOST_OR_LINK.sub(" ", text).casefold().split()) or text
+    return " ".join(without_links(_REPOST.sub("", text)).casefold().split()) or text

@@ -97,12 +97,3 @@ def _turkish_lower(word: str) -> str:
     dotted, dotless = word.lower(), word.replace("I", "ı").lower()
     is_english = zipf_values("en").get(dotted, 0) > 3.3 and not _ONE_SYLLABLE.fullmatch(dotted)
     return dotted if is_english or turkish.get(dotted, 0) > turkish.get(dotless, 0) + 1 else dotless
-
-
-def distinct(keywords: Iterable[str]) -> dict[str, str]:
-    """Each keyword's normal form and first spelling, in order. Empty ones are dropped."""
-    spellings: dict[str, str] = {}
-    for keyword in keywords:
-        if form := normalise(keyword):
-            spellings.setdefault(form, keyword)
-    return spellings

@@ -55,6 +55,7 @@ _TOKEN = regex.compile(rf"(?V1){LINK}|{HANDLE}|{HASHTAG}|{EMOJI}|{_UNSPACED_RUN}
 # Most pieces between spaces are like this, and the full pattern takes five times as long.
 _SIMPLE = re.compile(r"""(["(]*)((?:@|#?[A-Za-z])\w+)([.,:;!?")]*)""")
 _IS_LINK = regex.compile(LINK)
+_MAY_HOLD_LINK = re.compile(r"(?<!\S)[^\s./]*+[./]\S+")  # far cheaper to look for than a link
 _HAS_LETTER = regex.compile(r"^(?!.\ufe0f?\u20e3).*?[\p{L}\p{N}]")
 _UNSPACED_LETTER = regex.compile(f"[{UNSPACED}]")
 _HIRAGANA = regex.compile(r"[\p{Hiragana}ー]+")
@@ -139,7 +140,7 @@ def is_word(token: str) -> bool:
 
 
 def without_links(text: str) -> str:
-    return _IS_LINK.sub(" ", text)
+    return _MAY_HOLD_LINK.sub(lambda piece: _IS_LINK.sub(" ", piece[0]), text)
 
 
 def without_phone_numbers(text: str) -> str:
