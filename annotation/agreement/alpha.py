@@ -8,7 +8,8 @@ import numpy as np
 
 from annotation.agreement.masi import masi_distance, similarity_to_all
 from annotation.agreement.overlap import Keywords
-from kwtweet.stats.bootstrap import interval, resampled_sums
+from annotation.agreement.resampling import resampled_totals
+from kwtweet.stats.bootstrap import interval
 
 
 def alpha_masi(
@@ -39,7 +40,7 @@ def alpha_masi(
         return value, None
     # Expected disagreement is a mean over pairs, so a resample moves it from both ends of a pair:
     # twice as far, to first order, as it moves the answers' own mean distances.
-    drawn, drawn_observed, drawn_expected = resampled_sums(per_post, seed).T
+    drawn, drawn_observed, drawn_expected = resampled_totals(per_post, seed).T
     drawn_expected = 2 * drawn_expected - expected * drawn / answers
     usable = drawn_expected > 0
     return value, interval(1 - drawn_observed[usable] / drawn_expected[usable])

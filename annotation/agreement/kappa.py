@@ -7,7 +7,7 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from annotation.agreement.resampling import resampled_counts
+from annotation.agreement.resampling import resampled_totals
 from kwtweet.stats.bootstrap import interval
 
 
@@ -43,7 +43,8 @@ def fleiss(
     """
     from statsmodels.stats.inter_rater import fleiss_kappa
 
-    totals = np.array([sum(column) for column in zip(*per_post, strict=True)])
+    table = np.array(per_post)
+    totals = table.sum(axis=0)
     result = Kappa(
         raters=int(patterns[0].sum()),
         posts=len(per_post),
@@ -65,7 +66,7 @@ def fleiss(
     result["kappa"] = float(fleiss_kappa(np.repeat(patterns, totals, axis=0)))
     if len(per_post) > 1:
         with np.errstate(invalid="ignore", divide="ignore"):
-            observed, expected = _agreement(patterns, resampled_counts(per_post, seed))
+            observed, expected = _agreement(patterns, resampled_totals(table, seed))
             result["interval"] = interval((observed - expected) / (1 - expected))
     return result
 

@@ -10,7 +10,7 @@ from annotation.agreement.alpha import alpha_masi
 from annotation.agreement.kappa import Kappa, kappa_by_raters
 from annotation.agreement.overlap import Keywords, pair_counts
 from annotation.agreement.posts import AnsweredPost, posts_of
-from annotation.agreement.resampling import resampled_counts
+from annotation.agreement.resampling import resampled_totals
 from annotation.agreement.universes import Ratings, Universe, ratings_of
 from annotation.agreement.wording import headline_of
 from annotation.corpus.readers.records import AnswerRecord
@@ -158,7 +158,7 @@ def _pairwise_f1(posts: Sequence[Sequence[Keywords]], seed: int) -> Estimate:
     if not size:
         reason = "Nobody gave a keyword." if posts else NO_PAIRS
         return Estimate(value=None, interval=None, reason=reason)
-    drawn = resampled_counts(per_post, seed)
+    drawn = resampled_totals(per_post, seed)
     drawn = drawn[drawn[:, 1] > 0]
     ends = interval(drawn[:, 0] / drawn[:, 1]) if len(posts) > 1 else None
     return Estimate(value=shared / size, interval=ends, reason=None)

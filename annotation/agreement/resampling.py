@@ -1,21 +1,21 @@
-"""Resample posts whose figures are small whole numbers, and so are often the same."""
-
-from collections import Counter
-from collections.abc import Sequence
+"""The bootstrap over posts, at a cost that stops growing once there are many."""
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from kwtweet.stats.bootstrap import RESAMPLES, resampled_sums
+from kwtweet.stats.bootstrap import resampled_sums
 
 MANY_POSTS = 5000
+BLOCKS = 2000
 
 
-def resampled_counts(per_post: Sequence[tuple[int, ...]], seed: int) -> NDArray[np.float64]:
-    """As `resampled_sums`. Of many posts, draw only how often each distinct row comes up."""
-    if len(per_post) < MANY_POSTS:
-        return resampled_sums(np.array(per_post, dtype=float), seed)
-    rows, times = zip(*sorted(Counter(per_post).items()), strict=True)
-    table, shares = np.array(rows, dtype=float), np.array(times) / len(per_post)
-    random = np.random.default_rng(seed)
-    return np.array([random.multinomial(len(per_post), shares) @ table for _ in range(RESAMPLES)])
+def resampled_totals(per_post: ArrayLike, seed: int) -> NDArray[np.float64]:
+    """As `resampled_sums`. Many posts are first split at random into blocks, which are drawn whole.
+
+    Posts are independent, so the totals vary as much either way.
+    """
+    table = np.asarray(per_post, dtype=float)
+    if len(table) >= MANY_POSTS:
+        shuffled = table[np.random.default_rng(seed).permutation(len(table))]
+        table = np.add.reduceat(shuffled, np.arange(BLOCKS) * len(table) // BLOCKS)
+    return resampled_sums(table, seed)

@@ -115,4 +115,6 @@ def _words(text: str, language: str) -> Keywords:
 def _words_marked(keyword: str, language: str) -> Keywords:
     """A keyword that holds no word, such as an emoji, is a row by itself."""
     form = normalise(keyword, language)
+    if form.isascii() and form.replace(" ", "").isalpha():  # most keywords
+        return frozenset(form.split())
     return _words(form, language) or frozenset([form] if form else [])

@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.accounts.requests import APIView
-from annotation.campaign.attention import Kind, concerns
+from annotation.campaign.attention import Concern, Kind, concerns
 from annotation.campaign.configuring import configure
 from annotation.campaign.progress import annotator_rows, by_group, pace
 from annotation.projects.access import (
@@ -53,7 +53,10 @@ class GroupSerializer(serializers.Serializer):
 class ConcernSerializer(serializers.Serializer):
     kind = serializers.ChoiceField(list(map(str, Kind)))
     posts = serializers.IntegerField()
-    members = serializers.PrimaryKeyRelatedField(source="people", many=True, read_only=True)
+    members = serializers.SerializerMethodField()
+
+    def get_members(self, concern: Concern) -> list[int]:
+        return [member.pk for member in concern.people]
 
 
 class ProgressSerializer(serializers.Serializer):

@@ -95,10 +95,11 @@ def test_many_long_answers_take_little_memory():
     assert peak < 80e6
 
 
-def test_resampling_distinct_rows_gives_the_interval_of_resampling_posts(monkeypatch):
+def test_resampling_blocks_gives_the_interval_of_resampling_posts(monkeypatch):
     posts = campaign(600)
     by_post = summary(posts)["headline"]["interval"]
     monkeypatch.setattr(resampling, "MANY_POSTS", 0)
+    monkeypatch.setattr(resampling, "BLOCKS", 250)
     assert summary(posts)["headline"]["interval"] == pytest.approx(by_post, abs=0.01)
 
 
