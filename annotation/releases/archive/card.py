@@ -1,16 +1,15 @@
 """The data card: the archive's README.md."""
 
-import json
 import re
 from typing import Any
 
 from annotation.agreement.universes import Universe
 from annotation.agreement.wording import counted, excluded_sentence, headline_sentence, measures
-from annotation.releases.archive.contents import FORMAT, GOLD_COLUMNS, LICENCES, DataSet
+from annotation.releases.archive.citation import citation
+from annotation.releases.archive.contents import FORMAT, LICENCES, DataSet
 from kwtweet import __version__
 from kwtweet.signature import one_line
 from kwtweet.stats.folds import FOLDS
-from kwtweet.tables import VERSION_COLUMN
 from kwtweet.text import normalise, recognition
 
 _FILES = f"""\
@@ -33,27 +32,6 @@ folds came with imported gold.
 In `votes.jsonl`, keywords are normalised, and `candidates` is the post's number of rows in the \
 table behind kappa. A raw keyword that is not for publication, such as one that review dropped, \
 keeps its votes under a name like `#withheld-1`."""
-
-
-def card_header(data: DataSet) -> str:
-    """The metadata that Hugging Face's `datasets` reads. Each value is JSON, which is YAML too."""
-    types = {
-        str: {"dtype": "string"},
-        list: {"sequence": "string"},
-        int: {"dtype": "int64"},
-        bool: {"dtype": "bool"},
-    }
-    columns = {name: kind for name, (kind, _) in GOLD_COLUMNS.items()} | {VERSION_COLUMN: int}
-    fields = {
-        "pretty_name": data.about.name,
-        "license": data.about.licence.lower().replace("odc-by-1.0", "odc-by"),
-        "language": [code for code, share in data.languages.items() if share >= 0.01],
-        "tags": ["keyword-extraction"],
-        "configs": [{"config_name": "default", "data_files": "gold.jsonl"}],
-        "dataset_info": {"features": [{"name": n} | types[kind] for n, kind in columns.items()]},
-    }
-    lines = (f"{name}: {json.dumps(v, ensure_ascii=False)}\n" for name, v in fields.items() if v)
-    return f"---\n{''.join(lines)}---\n\n"
 
 
 def data_card(data: DataSet) -> str:
@@ -98,19 +76,6 @@ def description(data: DataSet) -> str:
         extent = "partly " if summary["people"] or summary["imported"] else ""
         parts.append(f"This data set is {extent}model-labelled.")
     return "\n\n".join(filter(None, parts))
-
-
-def citation(data: DataSet) -> str:
-    about = data.about
-    fields = {
-        "title": f"{{{_tex(about.name)}}}",
-        "author": " and ".join(map(_author, about.authors)) or "{Anonymous}",
-        "year": str(data.created.year),
-        "note": f"Keyword data set, identifier {data.gold_id}",
-    }
-    key = re.sub("[^a-z0-9]", "", about.name.lower()) or "dataset"
-    lines = "".join(f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
-    return f"@misc{{{key}-{data.created.year},\n{lines}}}"
 
 
 def withheld_sentence(withheld: dict[str, Any]) -> str:
@@ -251,11 +216,6 @@ def _guidelines(versions: dict[int, str | None]) -> str:
     return "\n\n".join(quoted) or "The labels were imported, and their guidelines are not recorded."
 
 
-def _author(name: str) -> str:
-    """BibTeX would take an organisation's name for several people, or refuse its commas."""
-    return f"{{{_tex(name)}}}" if " and " in name or name.count(",") > 1 else _tex(name)
-
-
 def _block(code: str, language: str) -> str:
     return f"```{language}\n{code}\n```"
 
@@ -263,13 +223,3 @@ def _block(code: str, language: str) -> str:
 def _plain(text: str) -> str:
     """Users' words, with no meaning as Markdown or HTML."""
     return re.sub(r"[\\`*_\[\]<>|#~&]", r"\\\g<0>", text)
-
-
-def _tex(text: str) -> str:
-    # Braces are spelled out because BibTeX counts them even after a backslash.
-    named = {
-        "\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum",
-        "{": "textbraceleft", "}": "textbraceright",
-    }  # fmt: skip
-    escapes = {ord(mark): f"\\{mark}" for mark in "&%$#_"}
-    return text.translate(escapes | {ord(mark): f"\\{name}{{}}" for mark, name in named.items()})

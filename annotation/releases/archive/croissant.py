@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from annotation.corpus.readers.key_archive import GOLD, VOTES
-from annotation.releases.archive.card import citation, description
+from annotation.releases.archive.card import description
+from annotation.releases.archive.citation import citation
 from annotation.releases.archive.contents import GOLD_COLUMNS, LICENCES, DataSet, folder_name
 
 _TERMS = [

@@ -11,9 +11,10 @@ import orjson
 from annotation.corpus.readers.key_archive import GOLD, ORIGINS, VOTES
 from annotation.corpus.readers.key_names import key_names
 from annotation.releases.archive import checksums
-from annotation.releases.archive.card import card_header, data_card
+from annotation.releases.archive.card import data_card
 from annotation.releases.archive.contents import GOLD_COLUMNS, DataSet, Item, folder_name
 from annotation.releases.archive.croissant import croissant
+from annotation.releases.archive.header import card_header
 from kwtweet.stats.folds import FOLDS
 from kwtweet.tables import table_bytes
 from kwtweet.text.languages import LANGUAGES
