@@ -29,7 +29,6 @@ from evaluation.scoring.post_scores import PostScores
 from evaluation.scoring.post_sets import keywords_of_sets
 from evaluation.scoring.predictions import load_predictions, refuse_any
 from evaluation.scoring.report import CombinedReport, Report
-from evaluation.scoring.selection import with_texts
 from evaluation.scoring.settings import METRICS, Settings, method_list
 from evaluation.scoring.study import study_methods
 from evaluation.scoring.summary import Summary
@@ -163,9 +162,6 @@ def evaluate(
     refuse_unknown(settings, [each.name for each in Settings.all()])
     named = gold if isinstance(gold, Mapping) and gold else {"gold": gold}
     sets = {str(name): _gold(data, str(name)) for name, data in named.items()}
-    if texts is not None:
-        posts = _posts(texts, "texts")
-        sets = {name: with_texts(its, posts) for name, its in sets.items()}
     if settings.get("study"):
         methods = methods or study_methods()
     names, own = _sorted_methods(methods, settings.get("max_words"))
@@ -173,6 +169,7 @@ def evaluate(
     files = [scores] if isinstance(scores, str | PathLike) else scores
     planned = experiments(
         sets, Settings(method_list(names), **settings), given, own,
+        texts=None if texts is None else _posts(texts, "texts"),
         train=None if train is None else _gold(train, "train"),
         model=read_model(Path(model)) if model else None,
         scores=[PostScores.read(Path(file).read_bytes(), str(file)) for file in files],

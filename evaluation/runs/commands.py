@@ -11,7 +11,7 @@ from typer import Argument, Option
 from annotation.corpus.command_options import GoldReading
 from annotation.corpus.commands import ReadingCommand
 from annotation.corpus.readers import ReadOptions, read_gold, read_posts
-from annotation.corpus.readers.records import GoldSet
+from annotation.corpus.readers.records import GoldSet, PostRecord
 from annotation.projects.commands import ProjectOption, open_project
 from annotation.projects.log import record
 from annotation.releases.gold import find_release, needed_gold, release_gold
@@ -107,7 +107,8 @@ class ScoringCommand(ExtractorCommand):
         settings = replace(settings, methods=methods, study=self.is_study)
         if settings.sets == "week":
             self.unused_fields = ("followers",)
-        sets = self._gold_sets(gold or [], project, release or [], texts or [], options, rule)
+        of_gold = _without(options, "text") if texts else options
+        sets = self._gold_sets(gold or [], project, release or [], of_gold, rule)
         plain = replace(options, columns={}, no_header=False)
         experiments = gold_sets.experiments(
             sets,
@@ -116,6 +117,7 @@ class ScoringCommand(ExtractorCommand):
                 name: load_predictions(path, plain)
                 for name, path in _named(predictions or []).items()
             },
+            texts=[p for path in texts for p in self._posts(path, options)] if texts else None,
             train=self.read_gold(train, options) if train else None,
             model=read_model(model) if model else None,
             scores=[PostScores.read(path.read_bytes(), str(path)) for path in scores or []],
@@ -142,12 +144,9 @@ class ScoringCommand(ExtractorCommand):
         files: list[str],
         project: str,
         releases: list[str],
-        texts: list[Path],
         options: ReadOptions,
         rule: GoldRule,
     ) -> dict[str, GoldSet]:
-        from evaluation.scoring.selection import with_texts
-
         if bool(files) == bool(project) or (releases and not project):
             raise InputError(_EITHER)
         if rule != GoldRule() and (files or releases):
@@ -155,18 +154,16 @@ class ScoringCommand(ExtractorCommand):
                 "A file's or a release's gold is fixed. The options of the gold rule, such as "
                 "--min-votes, apply to --project alone."
             )
-        of_gold = _without(options, "text") if texts else options
-        sets = {name: self.read_gold(path, of_gold) for name, path in _named(files).items()}
+        sets = {name: self.read_gold(path, options) for name, path in _named(files).items()}
         for release in releases or [""] * bool(project):
             sets[release or project] = self.choose_gold(None, project, release, options, rule)
-        if not texts:
-            return sets
-        posts = []
-        for path in texts:
-            reading = read_posts(path, _without(options, "keywords").ignoring(*self.unused_fields))
-            posts += list(reading)
-            self.note_rejected(reading.rejected)
-        return {name: with_texts(gold, posts) for name, gold in sets.items()}
+        return sets
+
+    def _posts(self, path: Path, options: ReadOptions) -> list[PostRecord]:
+        reading = read_posts(path, _without(options, "keywords").ignoring(*self.unused_fields))
+        posts = list(reading)
+        self.note_rejected(reading.rejected)
+        return posts
 
 
 def _without(options: ReadOptions, field: str) -> ReadOptions:

@@ -15,7 +15,7 @@ from annotation.corpus.readers.limits import MB
 from annotation.corpus.readers.sources import check_size
 from annotation.projects.models import Member
 from annotation.releases.models import Release
-from evaluation.extractors.registry import create, listed_methods
+from evaluation.extractors.registry import create, find_method, listed_methods
 from evaluation.runs import jobs
 from evaluation.runs.leaderboard import baseline_scores
 from evaluation.runs.models import MAX_METHOD_NAME, Run
@@ -67,6 +67,10 @@ def _plan(release: Release, settings: Settings, inputs: Inputs) -> Callable[[Use
     elif uploaded and not methods and (published := baseline_scores(release, settings, uploaded)):
         settings = replace(settings, baseline=next(iter(published.names)))
     _check(methods, uploaded, settings, list(published.names) if published else [])
+    # A plug-in does not say whether it learns until it is loaded.
+    may_learn = any(each.trainable or each.package for each in map(find_method, methods))
+    if (inputs.train or inputs.model) and not may_learn:
+        raise InputError("To train on a release or use a saved model, choose the method learned.")
     if inputs.train == release:
         raise InputError(f"{release} cannot be both scored and trained on.")
     files = {

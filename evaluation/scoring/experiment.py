@@ -66,11 +66,13 @@ class Experiment:
         train: GoldSet | None = None,
         model: bytes | None = None,
         published: PostScores | None = None,
+        needs_texts: bool = False,
     ) -> None:
         """`predictions` were made elsewhere, and `own` extractors are not in the registry.
 
         Methods that learn do so from `train`, or load `model`. With both, `train` is what the
-        model learned from. `published` are an earlier run's scores, to compare with.
+        model learned from. `published` are an earlier run's scores, to compare with. Predictions
+        alone are also scored on posts without text, unless it `needs_texts`.
         """
         self.gold, self.model, self.published = gold, model, published
         self.predictions, own = predictions or {}, dict(own or {})
@@ -90,7 +92,7 @@ class Experiment:
         self.selection = select(
             gold,
             use_split=not settings.ignore_split,
-            needing_no_text=() if self.extractors else predicted,
+            needing_no_text=() if self.extractors or needs_texts else predicted,
             published=set(published.ids) if published else None,
             train=train,
             is_trained=model is not None,

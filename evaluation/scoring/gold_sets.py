@@ -5,7 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from annotation.corpus.readers import key_names
-from annotation.corpus.readers.records import GoldSet
+from annotation.corpus.readers.records import GoldSet, PostRecord
 from annotation.releases.archive.identifier import gold_id
 from evaluation.extractors.base import Extractor
 from evaluation.scoring.experiment import Experiment, Predictions
@@ -13,6 +13,7 @@ from evaluation.scoring.formats import Files, report_files, score_files
 from evaluation.scoring.post_scores import PostScores
 from evaluation.scoring.predictions import predictions_bytes
 from evaluation.scoring.report import CombinedReport, Report
+from evaluation.scoring.selection import with_texts
 from evaluation.scoring.settings import Settings
 from evaluation.scoring.summary import Summary
 from kwtweet.errors import InputError, unknown
@@ -26,11 +27,14 @@ def experiments(
     predictions: Predictions,
     own: Mapping[str, Extractor] | None = None,
     *,
+    texts: Sequence[PostRecord] | None = None,
     train: GoldSet | None = None,
     model: bytes | None = None,
     scores: Sequence[PostScores] = (),
 ) -> dict[str, Experiment]:
     """Predictions named `NAME@SET` are for that set. Published scores find their own."""
+    if texts is not None:
+        sets = {name: with_texts(gold, texts) for name, gold in sets.items()}
     given, published = _predictions_by_set(sets, predictions), _scores_by_set(sets, scores)
     found = {}
     for name, gold in sets.items():
@@ -43,6 +47,7 @@ def experiments(
                 train=train,
                 model=model,
                 published=published.get(name),
+                needs_texts=texts is not None,
             )
         except InputError as error:
             raise error if len(sets) == 1 else InputError(f"{name}: {error}") from None

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, GetPydanticSchema
 
 from evaluation.scoring.post_sets import SetsResult
-from evaluation.scoring.settings import DEFAULT_METRICS, METRICS, METRICS_AT_K, Settings, heading
+from evaluation.scoring.settings import DEFAULT_METRICS, METRICS_AT_K, Settings, heading
 from kwtweet.signature import Signature
 from kwtweet.text.recognition import describe
 
@@ -153,7 +153,7 @@ class Report(BaseModel):
     @property
     def metric_choices(self) -> list[tuple[str, str, bool]]:
         """Each metric that it has, with its heading and whether it is shown."""
-        names = METRICS_AT_K if self.is_first_version else METRICS
+        names = METRICS_AT_K if self.is_first_version else ("precision", "recall", *DEFAULT_METRICS)
         return [(name, heading(name, self.settings.top), name in self.metrics) for name in names]
 
     @property

@@ -41,6 +41,11 @@ class Table:
     chart: Callable[[str], bytes] | None = None  # given "svg" or "pdf"
 
     @property
+    def has_chart(self) -> bool:
+        """A template would call `chart`."""
+        return self.chart is not None
+
+    @property
     def full_note(self) -> str:
         return " ".join([self.note, *self.caveats]).strip()
 

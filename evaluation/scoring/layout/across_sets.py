@@ -1,6 +1,6 @@
 """Several gold sets side by side."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
@@ -56,23 +56,12 @@ def _table(
 ) -> Table:
     """A column for each metric of each set, and the lead metric's mean over the sets."""
     of_sets = {its: {row.method: row for row in rows} for its, rows in sets.items()}
-    leads = {
-        row.method: [
-            rows[row.method].figure(lead) if row.method in rows else None
-            for rows in of_sets.values()
-        ]
-        for listed in sets.values()
-        for row in listed
-    }
-    means = {
-        m: None if None in values else fmean(v or 0 for v in values) for m, values in leads.items()
-    }
-    methods = sorted(
-        leads,
-        key=lambda method: (
-            -fmean(v for v in leads[method] if v is not None) if any(leads[method]) else 0
-        ),
-    )
+    leads: dict[str, dict[str, float]] = defaultdict(dict)  # by method, then by set
+    for its, rows in sets.items():
+        for row in rows:
+            leads[row.method][its] = row.figure(lead) or 0
+    means = {method: fmean(values.values()) for method, values in leads.items()}
+    methods = sorted(leads, key=lambda method: (-len(leads[method]), -means[method]))
 
     def cells(method: str) -> list[Cell]:
         scores: list[Cell] = [
@@ -80,10 +69,11 @@ def _table(
             for rows in of_sets.values()
             for metric in columns
         ]
-        return scores + [Score(means[method])] * (len(sets) > 1)
+        mean = means[method] if len(leads[method]) == len(sets) else None
+        return scores + [Score(mean)] * (len(sets) > 1)
 
     header = ["Method", *(f"{its} {text}" for its in sets for text in columns.values())]
     header += [f"Mean {columns[lead]}"] * (len(sets) > 1)
-    series = {its: [leads[method][n] for method in methods] for n, its in enumerate(sets)}
+    series = {its: [leads[method].get(its) for method in methods] for its in sets}
     chart = charts.grouped_bars(methods, series, columns[lead])
     return Table(name, title, header, [(m, cells(m)) for m in methods], note, chart=chart)

@@ -36,13 +36,17 @@ def test_start_a_run_read_it_and_compare_two_methods(page):
 
     table = page.get_by_role("region", name="Methods, normalised match")
     expect(table.get_by_role("columnheader", name="MAP@5")).to_be_visible()
-    expect(table.get_by_role("row", name=re.compile("^users"))).to_contain_text("0.033▼")
+    expect(table.get_by_role("row", name=re.compile("^users"))).to_contain_text("0.041▼")
     expect(page.get_by_role("img", name="as a chart")).not_to_have_js_property("naturalWidth", 0)
     assert_usable(page)
 
     table.get_by_role("link", name="users").click()
     expect(page.get_by_role("article").first).to_contain_text("Missed")
     assert_usable(page)
+    page.get_by_label("Class of miss").select_option("absent")
+    page.get_by_role("searchbox").fill("norwick")
+    page.get_by_role("button", name="Filter").click()
+    expect(page.get_by_role("article")).to_contain_text("travel (absent from the text)")
     page.get_by_label("Method to compare with").select_option(label="hashtags")
     page.get_by_role("button", name="Compare").click()
     expect(page.locator(".stats dd").first).to_have_text("5")  # the posts with "mayor" in gold

@@ -173,6 +173,10 @@ def test_a_new_method_is_compared_with_published_ones_on_the_surviving_posts(
     assert contrast["whole"] == pytest.approx(whole["results"][0]["map"])
     assert contrast["surviving"] == pytest.approx(rerun[0]["map"])
 
+    given = "--predictions", write_lines(tmp_path / "all.jsonl"), "--json"
+    alone = json.loads(command("evaluate", archive, "--texts", texts, *given))
+    assert alone["posts"] == report["posts"]
+
     with pytest.raises(InputError, match="made with --top 10"):
         command(*arguments, "--top", "5")
     with pytest.raises(InputError, match="scores are for the gold set"):
