@@ -57,7 +57,7 @@ class Plan:
         if any(copied_words(text, keyword)[0] >= LONG for text in held):
             return True
         # It may only repeat a similar post, which keeps its text.
-        own = self.project.posts.filter(pk=post).values_list("text", flat=True).first()
+        own = self.project.posts.filter(pk=post or 0).values_list("text", flat=True).first()
         return not (own and post not in self.ids and reproduces(keyword, own))
 
     def is_quoted_in(self, passage: str) -> bool:
