@@ -61,11 +61,11 @@ def interrupt(site, prepared, is_killed):
         faulty = Site(
             site.folder,
             PYTHONPATH=f"{ROOT / 'tests/support/full_disk'}{os.pathsep}{ROOT}",
-            PYTHONDONTWRITEBYTECODE="1",
             FULL_FOLDER=str(folder),
             FULL_AT=str(limit),
             FULL_KILLS="1" * is_killed,
         )
+        faulty.env["PYTHONDONTWRITEBYTECODE"] = "1"  # only the command's own writes may fail
         done = faulty.run(*command.split(), check=False)
         assert done.returncode == (-signal.SIGXFSZ if is_killed else 1), done.stderr
         assert is_killed or done.stderr.splitlines()[-1].startswith("Error: ")

@@ -6,7 +6,9 @@ import re
 import signal
 import subprocess
 import sys
+import tempfile
 import time
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -26,6 +28,14 @@ def wait_until(condition, what, seconds=90):
     raise AssertionError(f"Gave up waiting for {what}")
 
 
+@cache
+def empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        (site := Site(folder)).run("upgrade")
+        site.run("backup", "empty")
+        return Path(folder, "empty").read_bytes()
+
+
 class Site:
     def __init__(self, folder, command=(sys.executable, "-m", "kwtweet"), **env):
         self.folder = Path(folder)
@@ -35,11 +45,15 @@ class Site:
         own = {"KWTWEET_HOME": str(self.home), "DATABASE_URL": "", "PYTHONPATH": OFFLINE}
         self.env = os.environ | own | env
         self.env.pop("DJANGO_SETTINGS_MODULE", None)
+        self.env.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process compiles the source
+        self.skips_migrations = "-m" in self.command  # an installed copy runs its own
         self.process = None
         self.url = self.setup_url = None
 
     def run(self, *arguments, check=True, **options):
         """Run a `kwtweet` command."""
+        if {"--project", "shell"} & set(arguments):
+            self._copy_empty_database()
         done = subprocess.run(
             [*self.command, *map(str, arguments)],
             env=self.env,
@@ -85,6 +99,7 @@ class Site:
 
     def start(self, *arguments):
         """Start `kwtweet serve`, on the same port as before if it has run already."""
+        self._copy_empty_database()
         port = self.url.rpartition(":")[2] if self.url else "0"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
@@ -117,3 +132,9 @@ class Site:
             timeout=60,
             trust_env=False,
         )
+
+    def _copy_empty_database(self):
+        """Running every migration takes longer than most tests."""
+        if self.skips_migrations and not (self.env["DATABASE_URL"] or self.home.exists()):
+            self.home.mkdir(parents=True)
+            (self.home / "kwtweet.sqlite3").write_bytes(empty_database())

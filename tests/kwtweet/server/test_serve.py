@@ -21,6 +21,7 @@ OUR_COMMANDS = {
 
 
 def test_a_first_start_is_safe_and_a_second_one_is_turned_away(site, tmp_path_factory):
+    site.skips_migrations = False
     site.start()
     assert httpx.get(f"{site.url}/healthz", trust_env=False).status_code == 200
     policy = httpx.get(site.setup_url, trust_env=False).headers["Content-Security-Policy"]
