@@ -1,6 +1,7 @@
 """What the rows of the keyword / not-keyword table are. That choice decides kappa."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from enum import StrEnum
 from functools import lru_cache
 from itertools import chain
@@ -9,8 +10,8 @@ from typing import NamedTuple
 from annotation.agreement.overlap import Keywords, votes_of
 from annotation.agreement.posts import AnsweredPost
 from kwtweet.errors import InputError, unknown
-from kwtweet.text.candidates import candidate_phrases, word_runs
-from kwtweet.text.normalise import distinct_keywords, normalise, unspaced
+from kwtweet.text.candidates import candidate_phrases, word_runs, words_that_spell
+from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise, unspaced
 from kwtweet.text.tokens import close_up
 
 
@@ -72,11 +73,12 @@ def ratings_of(post: AnsweredPost, universe: Universe) -> Ratings | None:
         return Ratings(*phrases, post.keys) if phrases else None
     if not post.text:
         return None
-    marks = {
-        annotator: Keywords().union(*[_words_marked(each, post.language) for each in keywords])
-        for annotator, keywords in post.typed.items()
-    }
     words = _words(post.text, post.language)
+    marked = _words_by_key(post, words)
+    marks = {
+        annotator: Keywords().union(*[marked[keyword_key(each, post.language)] for each in own])
+        for annotator, own in post.typed.items()
+    }
     return Ratings(len(words), Keywords().union(*marks.values()) - words, marks)
 
 
@@ -88,6 +90,8 @@ def table_rows(
 ) -> Iterator[tuple[str, int, str, int, int]]:
     """The keyword / not-keyword table that kappa is computed from."""
     for post in posts:
+        if post.released_candidates is not None:  # their number does not say what they are
+            post = replace(post, released_candidates=None)
         raters = len(post.keys)
         if raters > 1 and (ratings := ratings_of(post, universe)):
             votes = votes_of(ratings.marks.values())
@@ -105,6 +109,17 @@ def _readable_rows(post: AnsweredPost, universe: Universe) -> dict[str, str]:
         phrases = candidate_phrases(post.text, post.language)
         rows |= {unspaced(phrase): close_up(phrase) for phrase in phrases}
     return rows
+
+
+def _words_by_key(post: AnsweredPost, words: Keywords) -> dict[str, Keywords]:
+    """Every spelling of a keyword marks the same words: the text's, if the text spells it."""
+    marked: dict[str, Keywords] = {}
+    for keyword in set(chain.from_iterable(post.typed.values())):
+        key, own = keyword_key(keyword, post.language), _words_marked(keyword, post.language)
+        if not own <= words:
+            own = frozenset(words_that_spell(key, post.text, post.language)) or own
+        marked[key] = marked[key] | own if key in marked else own
+    return marked
 
 
 def _words(text: str, language: str) -> Keywords:

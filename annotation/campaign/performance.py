@@ -21,10 +21,6 @@ class Measure(NamedTuple):
     value: float
     posts: int
 
-    @property
-    def score(self) -> float:
-        return self.value
-
 
 class Outlier(NamedTuple):
     member: int
