@@ -63,7 +63,6 @@ def create_release(
     except IntegrityError:
         _check_free(project, said.name)
         raise
-    record(project, "release-created", name=release.name, count=len(data.items))
     return release
 
 
@@ -83,6 +82,7 @@ def _store(release: Release, data: DataSet, columns: dict[str, dict[str, str]]) 
             card=data_card(data),
             archive=archive,
         )
+        record(release.project, "release-created", name=release.name, count=len(data.items))
 
 
 def start_release(member: Member, about: About, rule: GoldRule) -> Job:

@@ -1,5 +1,6 @@
 """Gold that was made elsewhere. It enters a release as it is, and stays out of agreement."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 
 import orjson
@@ -17,7 +18,7 @@ from annotation.projects.catalogue import find_or_create_project, project_named
 from annotation.projects.log import record as log
 from annotation.projects.models import Project
 from annotation.releases.models import ImportedGold
-from kwtweet.batching import batches, throttled
+from kwtweet.batching import BATCH, batches, throttled
 from kwtweet.errors import InputError
 
 
@@ -37,13 +38,15 @@ def import_gold(
             return trial
         if trial.rejected or trial.conflicts:
             return replace(trial, imported=0, updated=0, without_text=0)
-    if isinstance(project, str):
-        project = find_or_create_project(project)
-    report = store_gold(project, gold, overwrite)
-    if not (report.imported or report.duplicates or report.conflicts):
-        cause = report.rejected[0] if report.rejected else "Every keyword repeats a removed text."
-        raise InputError(f"No gold can be used. {cause}")
-    log(project, "gold-imported", file=", ".join(gold.formats), count=report.imported)
+    # A larger file is stored in steps, so that no annotator waits for it.
+    with transaction.atomic() if len(gold.records) <= BATCH else nullcontext():
+        if isinstance(project, str):
+            project = find_or_create_project(project)
+        report = store_gold(project, gold, overwrite)
+        if not (report.imported or report.duplicates or report.conflicts):
+            cause = next(iter(report.rejected), "Every keyword repeats a removed text.")
+            raise InputError(f"No gold can be used. {cause}")
+        log(project, "gold-imported", file=", ".join(gold.formats), count=report.imported)
     return report
 
 
@@ -91,6 +94,7 @@ def store_gold(
     return report
 
 
+@transaction.atomic
 def remove_gold(project: Project) -> int:
     """Forget all imported gold. The posts stay, and so do releases."""
     count = ImportedGold.objects.filter(post__project=project).delete()[0]
