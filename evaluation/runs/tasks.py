@@ -15,12 +15,13 @@ from annotation.releases.gold import release_gold
 from evaluation.runs import jobs, predictions
 from evaluation.runs.models import Prediction, Result, Run
 from evaluation.runs.packing import pack, unpack
-from evaluation.scoring.experiment import Experiment, Outcome, Task, records_hash
+from evaluation.scoring.experiment import Experiment, records_hash
 from evaluation.scoring.formats import report_files, score_files
 from evaluation.scoring.post_scores import PostScores
 from evaluation.scoring.predictions import load_predictions
 from evaluation.scoring.settings import METRICS_AT_K
 from evaluation.scoring.summary import Summary
+from evaluation.scoring.tasks import Outcome, Task
 from kwtweet.errors import Conflict
 from kwtweet.jobs.control import Split
 from kwtweet.jobs.latest import attach

@@ -1,12 +1,9 @@
 """An evaluation as independent tasks, for this process, a pool of them, or Celery's workers."""
 
 import math
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
-
-import numpy as np
 
 from annotation.corpus.readers.records import GoldSet, KeywordRecord
 from annotation.releases.archive.identifier import gold_id
@@ -17,13 +14,13 @@ from evaluation.extractors.running import SMALL_BLOCK, blocks, extract_each
 from evaluation.scoring.columns import check_columns
 from evaluation.scoring.folds import FoldsBy, published_folds, seeded_folds
 from evaluation.scoring.matches import Match
-from evaluation.scoring.metrics import Floats
 from evaluation.scoring.post_scores import PostScores
 from evaluation.scoring.post_sets import scored_sets
 from evaluation.scoring.scorer import Output, Scorer
 from evaluation.scoring.selection import examples, select, without_copies
 from evaluation.scoring.settings import MOST_KEYWORDS, Settings, check_distinct, choose_baseline
 from evaluation.scoring.study import variant_methods
+from evaluation.scoring.tasks import Outcome, Task, cause_of
 from kwtweet.errors import InputError, KWTweetError
 from kwtweet.signature import data_hash
 from kwtweet.text.recognition import Languages, recognise
@@ -32,27 +29,6 @@ from kwtweet.text.recognition import Languages, recognise
 Predictions = Mapping[str, Mapping[str, Sequence[str]]]
 
 _FEWEST_POSTS_A_TASK = 200
-
-
-@dataclass(frozen=True)
-class Task:
-    methods: list[str]
-    start: int
-    stop: int
-    fold: int | None = None  # test on this fold only, after training on the others
-
-
-@dataclass
-class Outcome:
-    """One method's work on some of the posts."""
-
-    method: str
-    posts: list[int]
-    scores: dict[str, Floats]  # by match, and by the names in `scorer`
-    errors: dict[int, str]
-    # Variants of YAKE are only scored, and leave these two empty.
-    misses: Floats = field(default_factory=lambda: np.empty(0))  # one for each gold keyword
-    keywords: list[Sequence[str] | None] = field(default_factory=list)
 
 
 class Experiment:
@@ -208,7 +184,7 @@ class Experiment:
             depth = MOST_KEYWORDS if method in self.methods else max(scorer.top, *scorer.depths)
             found = self._outputs(method, posts, batch, task.fold, depth)
             errors = {
-                post: _cause(error, self.batch.texts[post])
+                post: cause_of(error, self.batch.texts[post])
                 for post, error in zip(posts, found, strict=True)
                 if isinstance(error, Exception)
             }
@@ -271,14 +247,3 @@ def records_hash(records: Sequence[KeywordRecord]) -> str:
 def _recognise(records: Sequence[KeywordRecord], named: str, usual: str | None) -> Languages:
     texts, tags = [r.post.text for r in records], [r.post.language for r in records]
     return recognise(texts, named, usual=usual or "", declared=tags)
-
-
-def _cause(error: Exception, text: str) -> str:
-    """Why a method failed, without the post's words: reports outlive a removed text."""
-    if isinstance(error, KWTweetError):
-        return str(error)
-    words = set(re.findall(r"\w+", text.casefold()))
-    message = re.sub(
-        r"\w+", lambda word: "…" if word[0].casefold() in words else word[0], str(error)
-    )
-    return f"{type(error).__name__}: {message[:200]}"

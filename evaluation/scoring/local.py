@@ -8,8 +8,9 @@ from concurrent.futures.process import BrokenProcessPool
 
 from threadpoolctl import threadpool_limits
 
-from evaluation.scoring.experiment import Experiment, Outcome, Task
+from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.summary import Summary
+from evaluation.scoring.tasks import Outcome, Task
 from kwtweet.errors import KWTweetError
 
 _experiment: Experiment  # of a pool's process

@@ -8,7 +8,7 @@ import numpy as np
 
 from evaluation.scoring import breakdowns, provenance
 from evaluation.scoring.comparing import Scored, compare
-from evaluation.scoring.experiment import Experiment, Outcome
+from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.matches import match_key
 from evaluation.scoring.metrics import COLUMNS, F1_M, GOLD, Floats, only
 from evaluation.scoring.misses import Miss
@@ -19,6 +19,7 @@ from evaluation.scoring.scorer import ABSENT, PARTIAL, PEOPLE, PRESENT
 from evaluation.scoring.settings import Average
 from evaluation.scoring.study import SECTIONS
 from evaluation.scoring.survivors import surviving_scores, survivors
+from evaluation.scoring.tasks import Outcome
 from kwtweet.errors import InputError
 
 
