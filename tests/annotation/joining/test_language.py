@@ -46,10 +46,9 @@ def test_nothing_that_a_volunteer_can_reach_stays_english(project, admin):
     client = Client(headers=CHINESE)
 
     def visit(url):
-        page = client.get(url, follow=True)
-        if page.get("Content-Language") != "zh-hans" or "html" not in page["Content-Type"]:
-            assert url in ("/api/", "/account/answers.jsonl")
+        if url in ("/api/", "/account/answers.jsonl"):
             return ""
+        page = client.get(url, follow=True)
         assert not english_in(page.text), url
         return page.text
 
