@@ -16,7 +16,7 @@ _STRAY = regex.compile(
     r"^(?:[\s,;:!?…*~|–—]|-(?!\d))+|"
     r"^\.+(?!\p{L})|[\s,;:…*~|\-–—،、。，]+$|(?<!\.\p{L}{1,2})\.+$|[!?]{2,}$"
 )
-_PAIRS = ("()", "[]", '""', "“”", "«»")
+_PAIRS = {"(": ")", "[": "]", '"': '"', "“": "”", "«": "»"}
 _PLURAL_ENDINGS = {
     "en": [("", "s"), ("", "es"), ("y", "ies"), ("man", "men")],
     "es": [("", "s"), ("", "es"), ("ón", "ones"), ("z", "ces")],
@@ -57,7 +57,7 @@ def _trimmed(keyword: str) -> str:
     keyword, before = _LINK.sub("", decode_entities(keyword)), ""
     while keyword != before:
         before, keyword = keyword, _STRAY.sub("", " ".join(keyword.split()))
-        for opening, closing in _PAIRS:
+        for opening, closing in _PAIRS.items():
             inner = keyword.removeprefix(opening).removesuffix(closing)
             if not {opening, closing} & set(inner):
                 keyword = inner
