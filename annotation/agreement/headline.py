@@ -50,8 +50,9 @@ def _checksums(project: Project) -> dict[str, tuple[int, int]]:
     sums = {row[0]: row for row in answers.annotate(Count("pk"), Sum("pk"), Max("edited_at"))}
     posts = project.posts.filter(answer_count__gt=1).exclude(text="")
     rows = posts.values_list("pk", "external_id", "text", post_language(project))
+    # PostgreSQL gives the sum as a decimal.
     return {
-        post: (pk, crc32(orjson.dumps((sums.get(pk), text, language))))
+        post: (pk, crc32(orjson.dumps((sums.get(pk), text, language), default=int)))
         for pk, post, text, language in rows
     }
 

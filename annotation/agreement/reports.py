@@ -15,7 +15,7 @@ from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
 from annotation.tagging.exporting import KEYWORDS_AS_TEXT
-from annotation.tagging.models import Answer
+from annotation.tagging.models import Answer, EarlierAnswer
 from kwtweet.errors import InputError
 from kwtweet.jobs.latest import Work, attach, latest
 from kwtweet.jobs.models import Job
@@ -112,7 +112,9 @@ def table_work(project: Project, universe: Universe) -> Work:
 
 
 def headline_work(project: Project) -> Work:
-    return Work(project, "Renew the overview's kappa", jobs.HEADLINE(), lambda: state(project))
+    return Work(
+        project, "Renew the overview's kappa", jobs.HEADLINE(), lambda: quick_state(project)
+    )
 
 
 def latest_report(project: Project) -> dict[str, Any] | None:
@@ -140,6 +142,20 @@ def state(project: Project) -> list[Any]:
         list(set_apart.order_by("pk").values_list("pk", "is_model", "is_excluded")),
         models_left_out(project),
         posts_state(project.posts.filter(answer_count__gt=0)),
+    ]
+
+
+def quick_state(project: Project) -> list[Any]:
+    """Like `state`, from indexes alone, for a page that is polled. New texts call `outdate`."""
+    answers = Answer.objects.filter(member__project=project)
+    set_apart = project.members.exclude(is_model=False, is_excluded=False)
+    by_status = project.posts.values_list("status").annotate(Count("pk"), Sum("answer_count"))
+    return [
+        [project.language, normalise.VERSION, project.counts_models, project.first_counted_version],
+        answers.aggregate(Count("pk"), Max("pk")),
+        EarlierAnswer.objects.aggregate(Max("pk")),  # a correction, though perhaps elsewhere
+        list(set_apart.order_by("pk").values_list("pk", "is_model", "is_excluded")),
+        list(by_status.order_by("status")),
     ]
 
 

@@ -7,10 +7,11 @@ from operator import itemgetter
 from typing import Any
 
 import orjson
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Min, Q
 from django.utils import timezone
 
 from annotation.agreement.overlap import keyword_set
+from annotation.agreement.reports import quick_state
 from annotation.campaign import jobs
 from annotation.campaign.checks import check_scores
 from annotation.campaign.performance import Measure, Measures, measure
@@ -131,11 +132,7 @@ def _latest_measures(project: Project, counts: dict[int, AnswerCounts]) -> Measu
     if sum(each.counted for each in counts.values()) <= QUICK_ANSWERS:
         return _measures(project)
 
-    def state() -> list[Any]:
-        edited = Answer.objects.counted(project).aggregate(Max("edited_at"))
-        return [project.language, sorted(counts.items(), key=itemgetter(0)), edited]
-
-    work = Work(project, "Measure each annotator", jobs.MEASURES(), state)
+    work = Work(project, "Measure each annotator", jobs.MEASURES(), lambda: quick_state(project))
     stored = latest(work, rest=MEASURED_EVERY).result or {"time": [], "agreement": []}
     return {on: {member: Measure(*it) for member, *it in rows} for on, rows in stored.items()}
 

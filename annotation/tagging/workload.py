@@ -13,7 +13,7 @@ from annotation.tagging.models import Answer
 
 ASSUMED_SECONDS = 20.0
 ENOUGH_TIMINGS = 20
-RECENT_TIMINGS = 1000
+RECENT_ANSWERS = 2000
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,8 @@ def workload(project: Project, volunteers: int | None = None) -> Workload:
         posts_by_answers[min(answers, project.answers_per_post)] += posts
     if volunteers is None:
         volunteers = annotators(project).count()
-    timed = Answer.objects.filter(member__project=project, seconds__isnull=False).order_by("-pk")
-    seconds = [time for time in timed.values_list("seconds", flat=True)[:RECENT_TIMINGS] if time]
+    latest = Answer.objects.filter(member__project=project).order_by("-pk")[:RECENT_ANSWERS]
+    timed = Answer.objects.filter(pk__in=latest.values("pk"), seconds__gt=0)
+    seconds = list(timed.values_list("seconds", flat=True))
     measured = median(seconds) if len(seconds) >= ENOUGH_TIMINGS else None
     return Workload(posts_by_answers, volunteers, measured)

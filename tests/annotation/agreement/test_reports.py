@@ -18,7 +18,7 @@ from annotation.review import decisions
 from annotation.tagging.answers import save_answer
 from annotation.tagging.models import Answer
 from kwtweet.errors import InputError
-from kwtweet.jobs.latest import forget, latest
+from kwtweet.jobs.latest import forget, latest, outdate
 from kwtweet.jobs.models import Job
 from tests.support.rows import add_answers, add_posts
 
@@ -139,6 +139,7 @@ def test_the_overviews_kappa_is_the_reports_and_rates_only_changed_posts(
     save_answer(project.members.get(name="rater-2"), "2", ["ferry"])
     assert renewed() == ["2"]
     project.posts.filter(external_id="1").update(text="A ferry")
+    outdate(project)
     assert renewed() == ["1"]
     decisions.exclude(admin, project.members.get(name="rater-3"))
     assert renewed() == ["1"]
