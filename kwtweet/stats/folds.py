@@ -47,7 +47,7 @@ def copy_groups(texts: Sequence[str]) -> list[str]:
     """A name for each text, which its copies and reposts share, even those that were cut short."""
     keys = list(map(duplicate_key, texts))
     ordered = sorted(set(keys))
-    group = {}
+    group: dict[str, str] = {}
     for key in ordered:
         start = _CUT_OFF.sub("", key)
         if start != key and len(start) >= _SHORTEST_START:
