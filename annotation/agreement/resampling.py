@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from kwtweet.stats.bootstrap import resampled_sums
 
 MANY_POSTS = 5000
-BLOCKS = 2000
+BLOCKS = 1000
 
 
 def resampled_totals(per_post: ArrayLike, seed: int) -> NDArray[np.float64]:
