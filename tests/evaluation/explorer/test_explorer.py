@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from operator import itemgetter
 
 import pytest
 import yake
@@ -190,7 +191,8 @@ def test_two_hashtags_side_by_side(project, researcher, client_of, ask):
     add_posts(project, ["#Storm #Pier", "#storm #Gale #pier", "#Calm #Pier #Sun"])
     asked = {"q": "#storm", "versus": "#calm", "method": "hashtags"}
     sets = ask("summed/", **asked)["sets"]
-    rows = [[tuple(row.values()) for row in each["keywords"]] for each in sets]
+    columns = itemgetter("keyword", "score", "posts", "is_shared")
+    rows = [[columns(row) for row in each["keywords"]] for each in sets]
     assert rows[0] == [
         ("#storm", 2, 2, False),
         ("#pier", pytest.approx(1 / 3 + 1 / 2), 2, True),
