@@ -32,7 +32,7 @@ def main(site: Site, page: Page) -> None:
     save(page, "import", 700)
 
     page.goto(f"{project}/agreement/")
-    expect(page.get_by_text("Fleiss' kappa, 3 raters")).to_be_visible()
+    expect(page.locator(".signature")).to_be_visible()
     save(page, "agreement", 700)
 
     page.goto(f"{project}/runs/")
@@ -55,7 +55,7 @@ def main(site: Site, page: Page) -> None:
 
 
 if __name__ == "__main__":
-    expect.set_options(timeout=300_000)
+    expect.set_options(timeout=90_000)
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium_path(), args=QUIET)
         demo = Site(folder)

@@ -20,6 +20,9 @@ _STARTS_A_JOB = extend_schema(responses={200: JobResultSerializer, 202: JobResul
 
 class FetchSerializer(FormSerializer):
     form = FetchForm
+    network = serializers.CharField(
+        help_text="x, bluesky or mastodon, if the site is set up for it."
+    )
 
 
 class CompareSerializer(FormSerializer):

@@ -53,7 +53,9 @@ def test_make_demo_starts_the_site_with_the_demo(tmp_path):
 
 
 def test_the_readme_lists_every_page():
-    assert {path.name for path in ROOT.glob("docs/*.md")} <= set(re.findall(r"docs/(.+?\.md)", README))
+    assert {path.name for path in ROOT.glob("docs/*.md")} <= set(
+        re.findall(r"docs/(.+?\.md)", README)
+    )
 
 
 def test_links_between_the_docs_lead_somewhere():
