@@ -51,7 +51,7 @@ def main(site: Site, page: Page) -> None:
     words.get_by_text("iPad", exact=True).click()
     words.get_by_text("app", exact=True).click(modifiers=["Shift"])
     page.get_by_label("Type a keyword").press_sequentially("cra")
-    save(page, "tagging", 590)
+    save(page, "tagging", 625)
 
 
 if __name__ == "__main__":
