@@ -63,7 +63,9 @@ def workload(project: Project, volunteers: int | None = None) -> Workload:
     if volunteers is None:
         volunteers = annotators(project).count()
     latest = Answer.objects.filter(member__project=project).order_by("-pk")[:RECENT_ANSWERS]
-    timed = Answer.objects.filter(pk__in=latest.values("pk"), seconds__gt=0)
-    seconds = list(timed.values_list("seconds", flat=True))
+    timed = Answer.objects.filter(
+        pk__in=latest.values("pk"),
+    )
+    seconds = list(filter(None, timed.values_list("seconds", flat=True)))
     measured = median(seconds) if len(seconds) >= ENOUGH_TIMINGS else None
     return Workload(posts_by_answers, volunteers, measured)
