@@ -6,8 +6,8 @@ BIN := .venv/bin
 demo: .venv/.product ## Start the app with the demo project
 	$(BIN)/kwtweet serve --demo $(ARGS)
 
-test: .venv/.tools ## Run the tests
-	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+test: .venv/.tools ## Run the tests that need no browser or server; ALL=1 runs every one
+	KWTWEET_TEST_QUICK=$(if $(ALL),,1) $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.tools ## Check style, types, import rules and migrations
 	$(BIN)/ruff check

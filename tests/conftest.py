@@ -39,15 +39,32 @@ def django_db_modify_db_settings(request, django_db_modify_db_settings_parallel_
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
     """The run on PostgreSQL repeats only the tests that use this process's database."""
     if ON_POSTGRES:
-        items[:] = [
-            item
-            for item in items
-            if {"db", "transactional_db"} & set(item.fixturenames)
-            or item.get_closest_marker("django_db")
-        ]
+        items[:] = [item for item in items if uses_database(item) and not is_exhaustive(item)]
+    elif os.environ.get("KWTWEET_TEST_QUICK"):
+        items[:] = [item for item in items if not is_slow(item)]
+    # The longest files first, so that the two workers end together.
+    longest = {item.path for item in items if is_exhaustive(item)}
+    slow = {item.path for item in items if is_slow(item)}
+    items.sort(key=lambda item: (item.path not in longest, item.path not in slow))
+
+
+def uses_database(item):
+    return {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker(
+        "django_db"
+    )
+
+
+def is_exhaustive(item):
+    return bool(item.get_closest_marker("exhaustive"))
+
+
+def is_slow(item):
+    needs = {"browser", "postgres", "redis"} & set(item.fixturenames)
+    return bool(needs) or is_exhaustive(item) or item.path.parent.name == "production"
 
 
 # One small cast for the tests that run in this process

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import pytest
 from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.validation import validate_schema
 
@@ -22,6 +23,7 @@ def test_the_document_is_valid_and_describes_every_call():
     assert not GENERATOR_STATS, "drf-spectacular had to guess: see its warnings"
 
 
+@pytest.mark.exhaustive
 def test_schemathesis_finds_nothing(site):
     site.start("--demo")
     (token,) = site.tokens("demo", 1, "admin")

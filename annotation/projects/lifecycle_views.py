@@ -48,6 +48,8 @@ def delete(request: MemberRequest, project: Project) -> HttpResponse:
 class Archiving(ProjectAPIView):
     """Archive the project, which stops tagging, or bring it back."""
 
+    serializer_class = serializers.Serializer
+
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, action: str, **kwargs: Any) -> Response:
         ARCHIVING[action](self.project)

@@ -1,11 +1,11 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from django.db.models import Q, QuerySet
 
 from annotation.corpus.removal import Copies, Frozen, Plan, frozen_copies, needed_posts, on_removal
 from annotation.corpus.removal.copies import RELEASE
 from annotation.projects.models import Project
-from annotation.releases.models import Contents, ImportedGold, Release
+from annotation.releases.models import Contents, ImportedGold
 
 
 @on_removal.register
@@ -26,16 +26,18 @@ def in_imported_gold(plan: Plan) -> Iterator[Copies]:
     yield Copies(label, rows, found.keys, erase)
     # A gold file's other columns may hold the text again. They are in no archive.
     yield plan.excerpts_in("Rows of imported gold", rows, ["columns"])
-    contents = Contents.objects.filter(release__project=plan.project)
-    yield plan.excerpts_in("Releases' copies of those rows", contents, ["columns"])
+    yield plan.excerpts_in("Releases' copies of those rows", _contents(plan.project), ["columns"])
 
 
 @frozen_copies.register
 def releases(plan: Plan) -> Iterator[Frozen]:
     keys = {post_id: pk for pk, post_id in plan.ids.items()}
-    for release in plan.project.releases.all():
-        items = release.read("items")
-        is_readable = plan.is_quoted_in(release.read("card")) or any(
+    by_key = plan.project.releases.in_bulk()
+    for pk, items, card in (
+        _contents(plan.project).values_list("release", "items", "card").iterator(1)
+    ):
+        release = by_key[pk]
+        is_readable = plan.is_quoted_in(card) or any(
             plan.gives_away(keyword, keys.get(post_id))
             for post_id, keywords in items
             for keyword in keywords
@@ -54,14 +56,10 @@ def releases(plan: Plan) -> Iterator[Frozen]:
 
 @needed_posts.register
 def with_gold(project: Project) -> dict[str, Q | set[str]]:
-    released = {item[0] for release in project.releases.all() for item in release.read("items")}
+    releases = _contents(project).values_list("items", flat=True).iterator(1)
+    released = {item[0] for items in releases for item in items}
     return {"in a release": released, "with imported gold": ~Q(imported_gold=None)}
 
 
-def releases_holding(project: Project, post_ids: Iterable[str]) -> list[Release]:
-    wanted = set(post_ids)
-    return [
-        release
-        for release in project.releases.all()
-        if any(post_id in wanted for post_id, _ in release.read("items"))
-    ]
+def _contents(project: Project) -> QuerySet[Contents]:
+    return Contents.objects.filter(release__project=project).order_by("-release_id")

@@ -4,6 +4,7 @@ import copy
 import io
 import re
 
+import pytest
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 from rest_framework.test import APIClient
@@ -97,6 +98,7 @@ def test_the_roles_that_each_url_declares():
                 assert roles == ({"researcher"} if name in FOR_RESEARCHERS_TOO else set()), name
 
 
+@pytest.mark.exhaustive
 def test_every_url_as_every_caller(busy_project, client_of):
     admin = busy_project(SECRET)
     project = admin.project

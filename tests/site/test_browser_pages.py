@@ -1,6 +1,7 @@
 """Every page of the demo in Chromium: wide and light, then narrow and dark."""
 
 import httpx
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import DESKTOP, PHONE, accept_guidelines, assert_usable, create_admin
@@ -8,6 +9,7 @@ from tests.support.crawl import crawl
 from tests.support.site import wait_until
 
 
+@pytest.mark.exhaustive
 def test_every_page_is_filled_and_accessible(site, new_page):
     site.start("--demo")
     page, stranger = new_page(), new_page()

@@ -105,8 +105,8 @@ def test_import_annotate_agree_review_release_evaluate(installed, new_page, tmp_
             press(volunteer, "Save" if keywords else "No keyword applies")
         expect(volunteer.get_by_text("That was everything")).to_be_visible()
     assert volunteer.goto(f"{site.url}/projects/coast/agreement/").status == 403
-    french = volunteer.request.get(f"{site.url}/account/", headers={"Accept-Language": "fr"})
-    assert "Votre lien personnel" in french.text()
+    volunteer.set_extra_http_headers({"Accept-Language": "fr"})
+    assert "Votre lien personnel" in volunteer.goto(f"{site.url}/account/").text()
 
     follow(admin, "Overview")
     expect(admin.locator(".stats div", has_text="Posts complete")).to_contain_text("3of 3")

@@ -38,7 +38,12 @@ def sign_in(page, site, email):
 
 def assert_usable(page):
     """No serious accessibility fault, and nothing that makes the page scroll sideways."""
-    violations = Axe().run(page).response["violations"]
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    # Only what was violated: sending every passed check back took longer than the checks.
+    violations = page.evaluate(
+        "axe.run({resultTypes: ['violations']}).then((all) => all.violations)"
+    )
     serious = {
         violation["id"]: [node["html"][:150] for node in violation["nodes"][:3]]
         for violation in violations

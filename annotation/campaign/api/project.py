@@ -21,6 +21,7 @@ from annotation.projects.access import (
 from annotation.projects.catalogue import create_project
 from annotation.projects.forms import ProjectForm
 from annotation.projects.models import LogEntry, Project
+from annotation.tagging.assignment import CHECK_GAP
 from annotation.tagging.workload import workload
 
 
@@ -29,7 +30,14 @@ class ProjectSerializer(serializers.ModelSerializer):
         model = Project
         read_only_fields = ["slug", "question", "groups", "guidelines_version", "created_at"]
         fields = [*ProjectForm.Meta.fields, "is_paused", "check_every", *read_only_fields]
-        extra_kwargs = {"check_every": {"min_value": 5, "max_value": 1000}}
+        extra_kwargs = {"check_every": {"max_value": 1000}}
+
+    def validate_check_every(self, every: int) -> int:
+        if 0 < every < CHECK_GAP:
+            raise serializers.ValidationError(
+                f"Give 0 for no check posts, or at least {CHECK_GAP}."
+            )
+        return every
 
 
 class AnnotatorSerializer(serializers.Serializer):

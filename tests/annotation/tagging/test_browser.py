@@ -173,6 +173,7 @@ def test_touch(screen):
     halfway = start | {"x": (start["x"] + end["x"]) / 2}
     for step, points in [("Start", [start]), ("Move", [halfway]), ("Move", [end]), ("End", [])]:
         finger.send("Input.dispatchTouchEvent", {"type": f"touch{step}", "touchPoints": points})
+        time.sleep(0.1)  # at once it would be a fling, and the browser would swallow the next tap
     ui.expect_keywords("Ferry number0 leaves")
     ui.button("Save").click()
     assert ui.stored() == [["Texas shooting"], ["Ferry number0 leaves"]]

@@ -68,6 +68,7 @@ def test_from_seeds_to_a_collection_and_a_later_score(site, new_page, flood_netw
     page.get_by_label("Posts to draw").fill("60")
     press(page, "Draw a sample")
     expect(page.get_by_text("0 of 60 labelled")).to_be_visible()
+    expect(page.locator(".job")).to_have_count(0)  # the page reloads when its job ends
     page.keyboard.press("s")
     expect(page.get_by_text("Skipped")).to_be_visible()
     assert_usable(page)

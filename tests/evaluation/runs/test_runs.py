@@ -214,6 +214,7 @@ def test_a_bad_upload_fails_with_its_line(client, release, run_jobs):
     assert "mine.jsonl, line 2" in Run.objects.get().job.error
 
 
+@pytest.mark.exhaustive
 def test_the_demo_comes_with_a_study_that_says_its_gold_is_model_labelled(db, run_jobs, command):
     demo = load_demo()
     run_jobs()
