@@ -1,11 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from django.db.models import Q, QuerySet
 
 from annotation.corpus.removal import Copies, Frozen, Plan, frozen_copies, needed_posts, on_removal
 from annotation.corpus.removal.copies import RELEASE
 from annotation.projects.models import Project
-from annotation.releases.models import Contents, ImportedGold
+from annotation.releases.models import Contents, ImportedGold, Release
 
 
 @on_removal.register
@@ -59,6 +59,13 @@ def with_gold(project: Project) -> dict[str, Q | set[str]]:
     releases = _contents(project).values_list("items", flat=True).iterator(1)
     released = {item[0] for items in releases for item in items}
     return {"in a release": released, "with imported gold": ~Q(imported_gold=None)}
+
+
+def releases_holding(project: Project, post_ids: Iterable[str]) -> list[Release]:
+    wanted = set(post_ids)
+    rows = _contents(project).values_list("release", "items").iterator(1)
+    holding = [pk for pk, items in rows if any(post_id in wanted for post_id, _ in items)]
+    return list(project.releases.filter(pk__in=holding))
 
 
 def _contents(project: Project) -> QuerySet[Contents]:

@@ -1,5 +1,6 @@
 """A whole campaign: from a wheel outside the checkout, through a TLS proxy, to a LaTeX table."""
 
+import re
 import subprocess
 import sys
 import sysconfig
@@ -111,9 +112,9 @@ def test_import_annotate_agree_review_release_evaluate(installed, new_page, tmp_
     follow(admin, "Overview")
     expect(admin.locator(".stats div", has_text="Posts complete")).to_contain_text("3of 3")
     follow(admin, "Agreement")
-    expect(admin.get_by_text("Fleiss' kappa, 3 raters")).to_be_visible()
+    expect(admin.get_by_text(re.compile("Fleiss' kappa on .* with 3 answers each"))).to_be_visible()
     # 2 × (4 + 3) shared keywords among 2 × (5 + 5) given.
-    expect(admin.locator(".stats div", has_text="Pairwise F1").first).to_contain_text("0.700")
+    expect(admin.locator(".estimates li", has_text="Pairwise F1").first).to_contain_text("0.700")
 
     follow(admin, "Review")
     admin.get_by_role("link", name="Storm warning").click()
@@ -143,13 +144,13 @@ def test_import_annotate_agree_review_release_evaluate(installed, new_page, tmp_
     submit_account(researcher, "dee@example.org", "Join")
     follow(researcher, "Runs")
     follow(researcher, "New run")
-    for box in researcher.get_by_role("checkbox").all():
+    for box in researcher.locator("[name=methods]").all():
         box.set_checked(box.input_value() in ("yake", "hashtags", "users"))
     press(researcher, "Start run")
     expect(researcher.get_by_role("progressbar")).to_be_visible()
     # One hit, first, of two gold keywords on one post, and none on the other.
     row = researcher.get_by_role("row").filter(has_text="hashtags").first
-    for figure in ("0.050", "0.250", "0.083"):
+    for figure in ("0.143", "0.083", "0.250"):  # F1@5, F1@10 and MAP
         expect(row).to_contain_text(figure)
     expect(researcher.get_by_role("row").filter(has_text="yake").first).to_be_visible()
     with researcher.expect_download() as download:

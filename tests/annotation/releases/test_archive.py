@@ -19,6 +19,7 @@ from annotation.releases.exporting import private_archive
 from annotation.releases.freezing import create_release
 from annotation.releases.gold import release_gold
 from annotation.releases.importing import store_gold
+from annotation.releases.removal import releases_holding
 from annotation.releases.rule import GoldRule
 from annotation.review import decisions
 from annotation.tagging.guidelines import revise
@@ -147,6 +148,8 @@ def test_a_release_never_changes(project, admin, annotator, posts, monkeypatch):
         create_release(project, "v1")
     assert project.releases.get().archive() == archive
     assert [record.keywords for record in release_gold(release).records] == keywords
+    assert releases_holding(project, ["2", "6"]) == [release]
+    assert releases_holding(project, ["6"]) == []
 
 
 def test_the_same_answers_build_the_same_bytes_whoever_joined_first(project, posts):
