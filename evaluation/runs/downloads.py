@@ -17,6 +17,7 @@ from evaluation.runs.leaderboard import post_scores
 from evaluation.runs.models import Result, Run
 from evaluation.scoring.predictions import predictions_bytes
 from kwtweet.errors import Conflict, InputError, NotFound, unknown
+from kwtweet.jobs.models import JobFile
 from kwtweet.tables import TableFormat
 from kwtweet.web.images import svg_response
 from kwtweet.web.pages import download
@@ -37,15 +38,11 @@ def report_of(runs: Sequence[Run], metrics: Sequence[str] = ()) -> "Report | Com
             raise Conflict(f"{run} has no report yet.")
         name = str(run.release) + f" ({str(run).lower()})" * (uses[run.release_id] > 1)
         reports[name] = run.report.showing(metrics)
-    if (
-        len(
-            {
-                (its.settings.top, its.settings.match, its.settings.average, its.is_first_version)
-                for its in reports.values()
-            }
-        )
-        > 1
-    ):
+    kinds = {
+        (its.settings.top, its.settings.match, its.settings.average, its.is_first_version)
+        for its in reports.values()
+    }
+    if len(kinds) > 1:
         raise InputError(
             "These runs differ in their cut-off, match, average or version of scoring."
         )
@@ -58,10 +55,8 @@ def report_file(runs: Sequence[Run], name: str, metrics: Sequence[str] = ()) -> 
 
     files = report_files(report_of(runs, metrics))
     for run in runs:
-        kept = {
-            path: partial(_kept_file, run, path)
-            for path in run.job.files.values_list("name", flat=True)
-        }
+        stored = run.job.files.all() if name == EVERYTHING else run.job.files.defer("content")
+        kept = {file.name: partial(_content, file) for file in stored}
         if "scores.json" in kept:
             # The CSV repeats the JSON at many times its size, so it is made only on request.
             of_posts = score_files(partial(post_scores, run))
@@ -94,8 +89,8 @@ def predictions_file(result: Result, reader: Member) -> HttpResponse:
     return download(predictions_bytes(given), name, TableFormat.JSONL.content_type)
 
 
-def _kept_file(run: Run, name: str) -> bytes:
-    return bytes(run.job.files.get(name=name).content)
+def _content(file: JobFile) -> bytes:
+    return bytes(file.content)
 
 
 def _zipped(files: dict[str, bytes]) -> bytes:

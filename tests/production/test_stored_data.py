@@ -79,6 +79,7 @@ def test_a_database_of_an_earlier_version_opens_whole(site, stored):
         (release,) = api.get("releases/").json()["results"]
         archive = api.get(f"releases/{release['id']}/archive/").content
         assert hashlib.sha256(archive).hexdigest() == release["sha256"]
+        assert len(release["gold_id"]) >= 16
         for run in api.get("runs/").json()["results"]:
             assert api.get(f"runs/{run['id']}/file/").is_success
             assert api.get(f"runs/results/{run['results'][0]['id']}/").json()["results"]

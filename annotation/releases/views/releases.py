@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
+from annotation.agreement.wording import headline_of, meaning
 from annotation.projects.access import ADMINS, RESEARCHERS, MemberRequest, project_page
 from annotation.projects.models import Project
 from annotation.projects.results import prepared_download, render_latest
@@ -77,6 +78,8 @@ def release_page(request: MemberRequest, project: Project, release: int) -> Http
         "warnings": warnings(found.summary),
         "rule": GoldRule(**found.rule),
         "others": project.releases.exclude(pk=found.pk).only("name", "project"),
+        "headline": found.agreement and headline_of(found.agreement["fleiss"]),
+        "meaning": found.agreement and meaning(found.agreement),
         "link": link,
         "link_is_local": is_local(link),
     }
