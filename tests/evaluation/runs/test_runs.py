@@ -317,6 +317,30 @@ def test_several_releases_in_one_table_and_training_on_another(
     assert "learned from 12 other posts" in methods_paragraph(Run.objects.get(pk=run["id"]).report)
 
 
+def test_a_split_column_results_by_a_column_and_a_saved_model_on_the_site(
+    client, project, run_jobs, command, tmp_path
+):
+    rows = [
+        row | {"split": "test" if number < 10 else "train", "topic": f"topic{number % 2}"}
+        for number, row in enumerate(ROWS)
+    ]
+    gold = write_lines(tmp_path / "gold.jsonl", rows)
+    store_gold(project, read_gold(gold))
+    command("train", gold, "--output", tmp_path / "model")
+    form = {
+        "release": create_release(project, "v1").pk,
+        "methods": ["rake", "learned"],
+        "by": "topic",
+        "model": SimpleUploadedFile("model.json", (tmp_path / "model").read_bytes()),
+    }
+    page = client.post(f"{PAGES}new/", form, format="multipart").url
+    run_jobs()
+    expected = api.evaluate(gold, ["rake", "learned"], model=tmp_path / "model")
+    figures = [(row.method, row.posts, row.map) for row in Run.objects.get().report.results]
+    assert figures == [(row.method, 10, pytest.approx(row.map)) for row in expected.results]
+    assert all(word in client.get(page).text for word in ("topic0", "topic1"))
+
+
 def test_a_run_of_the_first_version_keeps_its_figures_and_its_own_board(client, release, finished):
     old = finished("rake")
     old.report_json, old.basis = FIRST_VERSION.read_text("utf-8"), "first"
