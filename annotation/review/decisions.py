@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.corpus.languages import language_of
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
+from annotation.projects.log import record
 from annotation.projects.models import Member
 from annotation.review.models import Decision
 from annotation.review.queue import check_may_review
@@ -94,6 +95,8 @@ def undo(reviewer: Member, decision: Decision) -> None:
             annotator.is_excluded = False
             annotator.save(update_fields=["is_excluded"])
             count_again(annotator)
+            # The automatic entry would spell out their name, which must go with their account.
+            record(project, "review:undo", decision="Excluded", person=annotator.pk)
         count_surplus_again(project)
 
 

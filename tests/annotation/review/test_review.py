@@ -2,6 +2,7 @@ import pytest
 
 from annotation.campaign.checks import add_check
 from annotation.campaign.configuring import configure
+from annotation.projects.members import delete_account
 from annotation.review import decisions
 from annotation.review.queue import queue
 from annotation.review.tally import tallies
@@ -129,6 +130,16 @@ def test_an_excluded_annotator_leaves_gold_and_their_posts_reopen(project, admin
     decisions.undo(admin, step)
     assert answer_counts(project) == [3, 3, 2, 0]
     assert gold(project)[2] == {"fery": 1, "pier": 2}
+
+
+def test_the_log_of_an_undone_exclusion_keeps_no_address(project, admin, annotator, client_of):
+    client, step = client_of(admin), decisions.exclude(admin, annotator)
+    client.post(f"/projects/harbour/review/history/{step.pk}/undo/")
+    assert "annotator@example.org" in client.get("/projects/harbour/log/").text
+    delete_account(annotator.user)
+    page = client.get("/projects/harbour/log/").text
+    assert "Undid a step of review" in page
+    assert "annotator@example.org" not in page
 
 
 def test_a_withdrawn_post_is_not_leased_until_that_is_undone(project, admin, annotator, posts):
