@@ -70,15 +70,11 @@ def record(project: Project, action: str, **details: object) -> None:
 
     Give a `person` by primary key, so that a deleted account leaves no name behind.
     """
-    member = None
-    if (request := current_request.get()) and request.member.project == project:
-        member, request.is_recorded = request.member, True
-    elif (
-        user := request.member.user_id
-        if request
-        else getattr(current_job.get(), "created_by_id", 0)
-    ):
-        member = project.members.filter(user=user).first()
+    request, job = current_request.get(), current_job.get()
+    user = request.member.user_id if request else job.created_by_id if job else None
+    member = project.members.filter(user=user).first() if user else None
+    if request and request.member.project == project:
+        request.is_recorded = True
     project.log.create(member=member, action=action, details=details)
 
 

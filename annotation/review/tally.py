@@ -8,14 +8,14 @@ from itertools import groupby
 from operator import attrgetter, itemgetter
 
 import orjson
-from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast
+from django.db.models import Exists, OuterRef, Q, QuerySet, Value
 
 from annotation.corpus.languages import language_of, post_language
 from annotation.corpus.models import Post
 from annotation.corpus.quoting import is_erased
 from annotation.projects.models import Project
 from annotation.review.models import Decision
+from annotation.tagging.exporting import KEYWORDS_AS_TEXT
 from annotation.tagging.models import Answer, Skip
 from kwtweet.text.normalise import distinct_keywords, keyword_key, normalise
 
@@ -52,10 +52,7 @@ def tallies(project: Project, post: Post | None = None) -> Iterator[Tally]:
     finished = set(finishing(decisions).values_list("post", flat=True))
     rulings = _Rulings(decisions.order_by("pk"), finished)
     language = Value(language_of(project, post)) if post else post_language(project, "post__")
-    # As text, because orjson reads it several times faster than the field would.
-    rows = answers.order_by("post", "pk").values_list(
-        "post", language, "member", Cast("keywords", TextField())
-    )
+    rows = answers.order_by("post", "pk").values_list("post", language, "member", KEYWORDS_AS_TEXT)
     for (pk, code), group in groupby(rows.iterator(), itemgetter(0, 1)):
         yield rulings.tally(pk, code, {row[2]: orjson.loads(row[3]) for row in group})
 

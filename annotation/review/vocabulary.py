@@ -98,11 +98,7 @@ def decide(reviewer: Member, ids: Collection[str], decline: bool = False) -> lis
             Decision(
                 project=project,
                 post_id=post,
-                action=Action.DISMISS
-                if decline
-                else Action.CORRECT
-                if one["replacement"]
-                else Action.DROP,
+                action=Action.DISMISS if decline else _accepting(one),
                 keyword=one["keyword"],
                 replacement="" if decline else one["replacement"],
                 made_by=reviewer,
@@ -113,6 +109,10 @@ def decide(reviewer: Member, ids: Collection[str], decline: bool = False) -> lis
         )
         record(project, "review:decline" if decline else "review:vocabulary", count=len(steps))
     return steps
+
+
+def _accepting(proposal: Proposal) -> str:
+    return Action.CORRECT if proposal["replacement"] else Action.DROP
 
 
 def _state(project: Project) -> object:
