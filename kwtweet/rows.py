@@ -1,10 +1,10 @@
 """SQL for what every save runs. The ORM takes ten times longer to build it than to run it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 Row = TypeVar("Row", bound=models.Model)
 
@@ -24,11 +24,19 @@ def change(sql: str, *values: Any) -> int:
 
 def first_where(model: type[Row], condition: str, *values: Any) -> Row | None:
     start, names, converters = _reading(model)
+    database = connections[DEFAULT_DB_ALIAS]  # each use of `connection` looks it up again
     for row in map(list, select(f"{start} WHERE {condition}", *values)):
         for place, convert, column in converters:
-            row[place] = convert(row[place], column, connection)
-        return model.from_db(connection.alias, names, row)
+            row[place] = convert(row[place], column, database)
+        return model.from_db(database.alias, names, row)
     return None
+
+
+def insert(row: models.Model) -> None:
+    """Store a new row that is not used afterwards: it is not told its primary key."""
+    sql, fields = _inserting(type(row))
+    database = connections[DEFAULT_DB_ALIAS]
+    change(sql, *[each.get_db_prep_save(each.pre_save(row, True), database) for each in fields])
 
 
 @cache
@@ -41,5 +49,15 @@ def _reading(model: type[Row]) -> tuple[str, list[str], list[tuple[int, Callable
         for convert in connection.ops.get_db_converters(column)
         + column.get_db_converters(connection)
     ]
-    listed = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
-    return f"SELECT {listed} FROM {table}", [field.attname for field in fields], converters
+    return f"SELECT {_listed(fields)} FROM {table}", [field.attname for field in fields], converters
+
+
+@cache
+def _inserting(model: type[Row]) -> tuple[str, list[models.Field]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    places = ", ".join(["%s"] * len(fields))
+    return f"INSERT INTO {model._meta.db_table} ({_listed(fields)}) VALUES ({places})", fields
+
+
+def _listed(fields: Iterable[models.Field]) -> str:
+    return ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)

@@ -12,7 +12,7 @@ from annotation.tagging.assignment import Batch, top_up
 from annotation.tagging.counting import count_surplus_again, drop_excess, is_counted, recount
 from annotation.tagging.models import Answer, EarlierAnswer, Lease, Skip, WithdrawnAnswer
 from kwtweet.errors import InputError
-from kwtweet.rows import change, first_where
+from kwtweet.rows import change, first_where, insert
 from kwtweet.text.normalise import distinct_keywords, normalise
 
 MAX_KEYWORD_LENGTH = 300
@@ -118,7 +118,7 @@ def add_answer(answer: Answer) -> None:
         answer.kind = Answer.Kind.SURPLUS
     elif answer.guidelines_version >= project.first_counted_version:
         change(_COUNT_ANSWER, post.pk)
-    answer.save()
+    insert(answer)
 
 
 def add_late_answer(answer: Answer) -> None:

@@ -16,13 +16,13 @@ from annotation.tagging.changes import ChangedElsewhere, Outcome, change_outcome
 from annotation.tagging.models import Answer, Skip
 from annotation.tagging.own_work import own_answers, recent_work
 from kwtweet.errors import Conflict, Forbidden, NotFound
-from kwtweet.web.api import KeywordList
+from kwtweet.web.api import KeywordList, PlainSerializer
 
 OFFLINE_POSTS = 60
 REASONS = [Skip.Reason.SKIPPED, *Skip.FLAGS]
 
 
-class CallerSerializer(serializers.Serializer):
+class CallerSerializer(PlainSerializer):
     annotator = serializers.CharField(required=False, help_text="Refuse if this is someone else.")
 
 

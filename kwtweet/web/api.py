@@ -1,8 +1,10 @@
 """What API calls share: errors, and taking a page's form as a call's body."""
 
+from functools import cache
 from typing import Any
 
 from django import forms
+from django.utils.translation import get_language
 from rest_framework import serializers
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -23,6 +25,20 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, KWTweetError):
         return Response({"detail": str(error)}, status=error.status_code)
     return exception_handler(error, context)
+
+
+class PlainSerializer(serializers.Serializer):
+    # For fields that need no context. Copying them for each call costs more than checking it.
+
+    @property
+    def fields(self) -> Any:
+        return _shared_fields(type(self), get_language())
+
+
+@cache
+def _shared_fields(kind: type[PlainSerializer], language: str) -> Any:
+    """One set for each language, since a field keeps a message once it has translated it."""
+    return super(PlainSerializer, kind()).fields
 
 
 class FormSerializer(serializers.Serializer):
