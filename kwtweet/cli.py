@@ -40,6 +40,8 @@ Test extractors (on a file, these need no database)
 
 `kwtweet COMMAND --help` explains a command. `kwtweet help` lists Django's own."""
 
+_KEEP_WHAT_THEY_READ = ("agreement", "dataset", "release")  # so a collection would free nothing
+
 
 def main() -> None:
     arguments = sys.argv[1:]
@@ -54,6 +56,8 @@ def main() -> None:
 def _run(arguments: list[str]) -> None:
     # Large jobs make millions of small objects, which the default threshold walks again and again.
     gc.set_threshold(100_000, 20, 100)
+    if arguments[0] in _KEEP_WHAT_THEY_READ:
+        gc.disable()
     # Not setdefault: the variable may be left over from another Django project in this shell.
     os.environ["DJANGO_SETTINGS_MODULE"] = "kwtweet.settings"
     # typer's rich help costs a third of the start-up, and its tracebacks print secrets.

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
 from enum import StrEnum
+from functools import partial
 from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
@@ -27,6 +28,9 @@ _FORMULA = re.compile(r"'*\s*[=+\-@]")
 _NOT_WRITTEN = ("tsv", "tab", "xls", "ods", "gz", "zip")
 _XLSX_ROWS = 1_048_576
 _XLSX_CELL = 32_767
+_json_line = partial(
+    orjson.dumps, option=orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z | orjson.OPT_SERIALIZE_NUMPY
+)
 
 
 class TableFormat(StrEnum):
@@ -79,6 +83,12 @@ def table_bytes(header: Sequence[str], rows: Rows, kind: str, *, versioned: bool
     return file.getvalue()
 
 
+def json_lines(objects: Iterable[object]) -> bytes:
+    file = io.BytesIO()
+    file.writelines(map(_json_line, objects))  # `join` would hold them all, at kilobytes each
+    return file.getvalue()
+
+
 def check_parquet_support() -> None:
     if not find_spec("pyarrow"):
         raise InputError("Parquet files need an extra: pip install 'kwtweet[parquet]'")
@@ -118,9 +128,7 @@ def read_sheets(opener: Callable[[], IO[bytes]]) -> Iterator[tuple[str, Sheet]]:
 
 
 def _write_jsonl(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
-    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_UTC_Z | orjson.OPT_SERIALIZE_NUMPY
-    for row in rows:
-        file.write(orjson.dumps(dict(zip(header, row, strict=True)), option=options))
+    file.writelines(_json_line(dict(zip(header, row, strict=True))) for row in rows)
 
 
 def _write_csv(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:

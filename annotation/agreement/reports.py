@@ -1,6 +1,7 @@
 """A project's agreement report, kept up to date by a job."""
 
 from collections.abc import Collection
+from functools import cache
 from typing import Any
 
 from django.db.models import Aggregate, Count, Exists, OuterRef, QuerySet, Sum, Value
@@ -21,6 +22,8 @@ from kwtweet.tables import table_bytes
 from kwtweet.text import normalise
 from kwtweet.text.languages import language_code
 from kwtweet.text.recognition import FALLBACK
+
+_name = cache(str)  # one string for all of a member's answers
 
 
 def answered_posts(
@@ -51,10 +54,11 @@ def answered_posts(
 def answered_post(
     post: str, text: str, language: str, counting: ByMember, excluded: ByMember, group: int = 0
 ) -> AnsweredPost:
-    def named(answers: ByMember) -> dict[str, list[str]]:
-        return dict(zip(map(str, answers), answers.values(), strict=True))
+    return AnsweredPost(post, text, _named(counting), group, language or FALLBACK, _named(excluded))
 
-    return AnsweredPost(post, text, named(counting), group, language or FALLBACK, named(excluded))
+
+def _named(answers: ByMember) -> dict[str, list[str]]:
+    return {_name(member): answers[member] for member in answers} if answers else {}
 
 
 def model_annotators(project: Project) -> set[str]:

@@ -1,11 +1,11 @@
-"""Write many rows at once. The ORM spends ten times longer on a row than the database does."""
+"""Read and write many rows at once. The ORM spends far longer on a row than the database does."""
 
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
 from django.db import connection
-from django.db.models import Model
+from django.db.models import DateTimeField, Field, Func, Model
 
 
 def insert_new(
@@ -40,6 +40,18 @@ def stored_dates(dates: Iterable[datetime | None]) -> list[Any]:
     return [
         date and (date.isoformat(" ")[:-6] if date.tzinfo is UTC else adapt(date)) for date in dates
     ]
+
+
+class _DateFromText(Field):
+    def from_db_value(self, value: str | None, *_: object) -> datetime | None:
+        return datetime.fromisoformat(value) if value else None
+
+
+def quick_date(column: str) -> Func:
+    """For `values_list`. On SQLite, Django takes longer over a date than the rest of its row."""
+    if connection.vendor != "sqlite":
+        return Func(column, template="%(expressions)s", output_field=DateTimeField())
+    return Func(column, template="%(expressions)s || 'Z'", output_field=_DateFromText())
 
 
 def _literal(value: Any) -> str:

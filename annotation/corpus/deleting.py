@@ -1,8 +1,9 @@
 """Delete posts that have no answers, and take imports back."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache, partial
 from typing import Any
 
 from django.db.models import Q, QuerySet
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from annotation.corpus import jobs
 from annotation.corpus.models import Import, ImportBatch, Post
-from annotation.corpus.removal import needed_posts
+from annotation.corpus.removal import Needed, needed_posts
 from annotation.corpus.search import FILTERS, find_posts, ids_in
 from annotation.corpus.storing import post_keys
 from annotation.projects.locking import locked
@@ -56,10 +57,22 @@ def find_import(project: Project, number: int) -> Import:
 
 
 def delete_posts(project: Project, selection: Selection, *, dry_run: bool = False) -> Deletion:
+    return _delete(project, selection, *_selected(project, selection), dry_run)
+
+
+def delete_if_quick(
+    project: Project, selection: Selection, *, dry_run: bool = False
+) -> Deletion | None:
+    """None, with nothing done, if it is work for a job."""
     keys, kept = _selected(project, selection)
-    needed = {reason: posts for find in needed_posts for reason, posts in find(project).items()}
-    # Its row is what keeps an import from bringing the text back.
-    needed["with a removed text"] = Q(text_removed_at__isnull=False)
+    return _delete(project, selection, keys, kept, dry_run) if len(keys) <= _QUICK else None
+
+
+def _delete(
+    project: Project, selection: Selection, keys: list[int], kept: Counter[str], dry_run: bool
+) -> Deletion:
+    # Asked only while posts are left, since some of them read a great deal.
+    needed = [cache(partial(find, project)) for find in (*needed_posts, _with_removed_text)]
     result = Deletion()
     for batch in throttled_batches(keys, _BATCH):
         if dry_run:
@@ -76,14 +89,15 @@ def delete_posts(project: Project, selection: Selection, *, dry_run: bool = Fals
     return result
 
 
-def is_quick(project: Project, selection: Selection) -> bool:
-    return len(_selected(project, selection)[0]) <= _QUICK
+def _with_removed_text(project: Project) -> Needed:
+    """Its row is what keeps an import from bringing the text back."""
+    return {"with a removed text": Q(text_removed_at__isnull=False)}
 
 
 def delete_or_start(member: Member, selection: Selection) -> Deletion | Job:
     """The outcome or, if that would take long, the job that deletes them."""
-    if is_quick(member.project, selection):
-        return delete_posts(member.project, selection)
+    if deletion := delete_if_quick(member.project, selection):
+        return deletion
     call = jobs.DELETE(**asdict(selection))
     return start(call, project=member.project, title="Delete posts", user=member.user)
 
@@ -141,12 +155,12 @@ def _repeated(parts: QuerySet[ImportBatch]) -> set[int]:
 
 
 def _free(
-    keys: Iterable[int], needed: dict[str, Q | set[str]], kept: Counter[str]
+    keys: Iterable[int], needed: list[Callable[[], Needed]], kept: Counter[str]
 ) -> dict[int, str]:
     """The ids of those that can go, by primary key. The others are counted in `kept`."""
     posts = Post.objects.filter(pk__in=keys)
     free = dict(posts.values_list("pk", "external_id"))
-    for reason, which in needed.items():
+    for reason, which in (pair for find in needed if free for pair in find().items()):
         if isinstance(which, set):
             held = {pk for pk, post_id in free.items() if post_id in which}
         else:

@@ -7,6 +7,7 @@ from typing import IO, Any
 
 from django.db.models import QuerySet
 
+from annotation.corpus.bulk import quick_date
 from annotation.corpus.models import Post
 from kwtweet.tables import write_table
 
@@ -26,6 +27,12 @@ class Export:
             write_table(file, self.header, self.rows, kind, versioned=True)
 
 
+def post_values(columns: Sequence[str]) -> list[Any]:
+    """What to give `values_list` for these of `POST_COLUMNS`."""
+    stored = {"id": "external_id", "created_at": quick_date("created_at")}
+    return [stored.get(name, name) for name in columns]
+
+
 def posts_export(posts: QuerySet[Post]) -> Export:
-    rows = posts.order_by("pk").values_list("external_id", *POST_COLUMNS[1:])
+    rows = posts.order_by("pk").values_list(*post_values(POST_COLUMNS))
     return Export(POST_COLUMNS, (row for row in rows.iterator()), posts.count)

@@ -3,9 +3,10 @@
 Words are cut here, not by `kwtweet.text`: what is a leak must not depend on a post's language.
 """
 
+import re
 import unicodedata
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 import regex
@@ -28,7 +29,7 @@ _IS_CJK, _IS_THAI = regex.compile(f"[{_CJK}]").match, regex.compile(f"[{_THAI}]"
 _CLOSING_TAGS = regex.compile(r"(?r)(?:\s+(?:[#＃]\w+|https?://\S+))+\s*\Z")
 _CLIPPED = regex.compile(r"(?r)(?:…|\.\.\.)(?:\s+https?://\S+)?\W*\Z")
 _FEW_ANCHORS = 100
-_ONLY_LETTERS = {code: chr(code).lower() if chr(code).isalnum() else " " for code in range(128)}
+_ONLY_LETTERS = re.sub(rb"[^a-z0-9]", b" ", bytes(range(256)).lower())
 _ERASED = regex.compile(r"\(?removed ?text ?\d+\)?|#?withheld-\d+")
 
 Span = tuple[int, int]
@@ -112,11 +113,16 @@ class Quotations:
     def within(cls, passages: Iterable[str], texts: Iterable[str]) -> "Quotations":
         """For a few passages and any number of posts: it keeps only those that they may quote."""
         runs = {run for passage in passages for run in _runs(words(passage))}
-        anchors = set(map(_anchor, runs))
+        by_anchor = defaultdict(list)
+        for run in runs:
+            by_anchor[_anchor(run)].append({word.partition("'")[0] for word in run})
 
         def is_quoted(text: str) -> bool:
-            if text.isascii() and anchors.isdisjoint(text.translate(_ONLY_LETTERS).split()):
-                return False
+            if text.isascii():  # most lack a word of every run, which is quicker to see
+                pieces = set(text.encode().translate(_ONLY_LETTERS).decode().split())
+                anchors = pieces & by_anchor.keys()
+                if not any(run <= pieces for anchor in anchors for run in by_anchor[anchor]):
+                    return False
             return not runs.isdisjoint(_runs(words(text)))
 
         return cls(filter(is_quoted, texts if runs else ()))

@@ -9,6 +9,7 @@ from typing import Any
 from django.db.models import Count, Max, QuerySet
 
 from annotation.agreement import reports
+from annotation.corpus.exporting import post_values
 from annotation.corpus.languages import post_language
 from annotation.corpus.models import Post
 from annotation.corpus.quoting import reproduces
@@ -23,8 +24,8 @@ from annotation.tagging.models import Skip
 from kwtweet.batching import batches
 from kwtweet.errors import InputError, NotFound, unknown
 
-_POST_COLUMNS = (
-    "external_id", "text", "author", "followers", "created_at", "language", "is_repost", "network",
+_RECORD = (
+    "id", "text", "author", "followers", "created_at", "language", "is_repost", "network",
 )  # fmt: skip
 
 
@@ -70,7 +71,7 @@ def select(project: Project, rule: GoldRule) -> Selection:
     models = reports.model_methods(project)
     tally_of = {tally.post: tally for tally in tallies(project)}
     rows = project.posts.values_list(
-        "pk", "status", post_language(project), "fingerprint", *_POST_COLUMNS
+        "pk", "status", post_language(project), "fingerprint", *post_values(_RECORD)
     )
     selection = Selection()
     for pk, status, language, expected, *columns in rows.iterator():
@@ -191,7 +192,7 @@ def gold_state(project: Project) -> list[Any]:
 
 
 def post_records(posts: QuerySet[Post]) -> list[PostRecord]:
-    return [PostRecord(*row) for row in posts.values_list(*_POST_COLUMNS).iterator()]
+    return [PostRecord(*row) for row in posts.values_list(*post_values(_RECORD)).iterator()]
 
 
 def find_release(project: Project, name: str) -> Release:

@@ -93,6 +93,10 @@ class Release(models.Model):
     def archive(self) -> bytes:
         return bytes(self.read("archive"))
 
+    @gc_paused()
+    def post_ids(self) -> list[str]:
+        return [post for post, _ in self.read("items")]
+
     def read(self, field: str) -> Any:
         """One field of its `Contents`, without loading the others."""
         contents = Contents.objects.filter(release=self)

@@ -2,7 +2,15 @@ from collections.abc import Iterable, Iterator
 
 from django.db.models import Q, QuerySet
 
-from annotation.corpus.removal import Copies, Frozen, Plan, frozen_copies, needed_posts, on_removal
+from annotation.corpus.removal import (
+    Copies,
+    Frozen,
+    Needed,
+    Plan,
+    frozen_copies,
+    needed_posts,
+    on_removal,
+)
 from annotation.corpus.removal.copies import RELEASE
 from annotation.projects.models import Project
 from annotation.releases.models import Contents, ImportedGold, Release
@@ -32,12 +40,9 @@ def in_imported_gold(plan: Plan) -> Iterator[Copies]:
 @frozen_copies.register
 def releases(plan: Plan) -> Iterator[Frozen]:
     keys = {post_id: pk for pk, post_id in plan.ids.items()}
-    by_key = plan.project.releases.in_bulk()
-    for pk, items, card in (
-        _contents(plan.project).values_list("release", "items", "card").iterator(1)
-    ):
-        release = by_key[pk]
-        is_readable = plan.is_quoted_in(card) or any(
+    for release in plan.project.releases.all():
+        items = release.read("items")
+        is_readable = plan.is_quoted_in(release.read("card")) or any(
             plan.gives_away(keyword, keys.get(post_id))
             for post_id, keywords in items
             for keyword in keywords
@@ -55,17 +60,15 @@ def releases(plan: Plan) -> Iterator[Frozen]:
 
 
 @needed_posts.register
-def with_gold(project: Project) -> dict[str, Q | set[str]]:
-    releases = _contents(project).values_list("items", flat=True).iterator(1)
-    released = {item[0] for items in releases for item in items}
+def with_gold(project: Project) -> Needed:
+    different = {release.gold_id: release for release in project.releases.all()}
+    released = set().union(*(release.post_ids() for release in different.values()))
     return {"in a release": released, "with imported gold": ~Q(imported_gold=None)}
 
 
 def releases_holding(project: Project, post_ids: Iterable[str]) -> list[Release]:
     wanted = set(post_ids)
-    rows = _contents(project).values_list("release", "items").iterator(1)
-    holding = [pk for pk, items in rows if any(post_id in wanted for post_id, _ in items)]
-    return list(project.releases.filter(pk__in=holding))
+    return [each for each in project.releases.all() if not wanted.isdisjoint(each.post_ids())]
 
 
 def _contents(project: Project) -> QuerySet[Contents]:

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from annotation.corpus.removal import Copies, Plan, needed_posts, on_removal
+from annotation.corpus.removal import Copies, Needed, Plan, needed_posts, on_removal
 from annotation.corpus.search import UNANSWERED
 from annotation.projects.models import Project
 from annotation.tagging.models import Answer, CheckPost, EarlierAnswer, Lease, WithdrawnAnswer
@@ -38,5 +38,5 @@ def in_guidelines(plan: Plan) -> Iterator[Copies]:
 
 
 @needed_posts.register
-def answered(project: Project) -> dict[str, Q | set[str]]:
+def answered(project: Project) -> Needed:
     return {"with answers": ~UNANSWERED, "in use as a check": ~Q(expected=None)}

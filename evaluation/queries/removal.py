@@ -4,7 +4,7 @@ from functools import partial
 from django.db.models import Q, QuerySet
 
 from annotation.corpus.models import Post
-from annotation.corpus.removal import Copies, Plan, needed_posts, on_removal, remove_texts
+from annotation.corpus.removal import Copies, Needed, Plan, needed_posts, on_removal, remove_texts
 from annotation.projects.models import Project
 from evaluation.queries.models import Mark
 
@@ -24,6 +24,6 @@ def _remove(companion: Project, posts: QuerySet[Post]) -> None:
 
 
 @needed_posts.register
-def drawn(project: Project) -> dict[str, Q | set[str]]:
+def drawn(project: Project) -> Needed:
     marks = Mark.objects.exclude(marked_at=None, copy=None)
     return {"in a query's marked sample": Q(pk__in=marks.values("post"))}

@@ -1,22 +1,26 @@
 """Results post by post: one method's worst posts, and two methods side by side."""
 
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import accumulate
+from datetime import datetime
+from functools import lru_cache
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from annotation.corpus.search import matching
 from annotation.projects.models import Member
 from annotation.review.withholding import withheld_ids
 from evaluation.runs import predictions
-from evaluation.runs.models import Result
+from evaluation.runs.models import Result, Run
 from evaluation.runs.packing import unpack
 from evaluation.scoring.matches import match_key, spellings
 from evaluation.scoring.metrics import AP, SCORED
 from evaluation.scoring.misses import MISS_LABELS, Miss
 from evaluation.scoring.significance import paired_p
 from kwtweet.errors import InputError
+from kwtweet.garbage import gc_paused
 from kwtweet.text.occurrence import absent_keywords
 
 
@@ -58,6 +62,31 @@ class ScoredPost:
     attempts: list[Attempt]
 
 
+class _Gold(NamedTuple):
+    """Every post's keywords in one row, as a result's classes of misses are."""
+
+    keywords: list[str]
+    bounds: list[int]
+
+    def span(self, place: int) -> slice:
+        return slice(self.bounds[place], self.bounds[place + 1])
+
+    def places(self, is_wanted: ArrayLike) -> set[int]:
+        """Of the posts that have a keyword for which it is true."""
+        after = np.searchsorted(self.bounds, np.flatnonzero(is_wanted), side="right")
+        return set((after - 1).tolist())
+
+
+@lru_cache(maxsize=1)
+@gc_paused()
+def _gold_of(run_key: int, finished_at: datetime | None) -> _Gold:
+    """Kept for the reader's next page. `finished_at` tells apart two runs that had the same key."""
+    run = Run.objects.select_related("release").defer("report_json").get(pk=run_key)
+    by_id = dict(run.release.read("items"))
+    gold = list(map(by_id.__getitem__, run.post_ids or []))
+    return _Gold(list(chain.from_iterable(gold)), [0, *accumulate(map(len, gold))])
+
+
 class Listing:
     """The posts on which all these results were scored. Only those asked for are loaded.
 
@@ -78,6 +107,7 @@ class Listing:
         self.lead = (first - sum(others)).round(12)
         order = scored[np.argsort(-self.lead if others else self.lead, kind="stable")]
         self.post_ids, hidden = self.run.post_ids or [], withheld_ids(reader)
+        self.gold = _gold_of(self.run.pk, self.run.job.finished_at)
         self.order = order.tolist()
         if hidden:
             self.order = [place for place in self.order if self.post_ids[place] not in hidden]
@@ -85,39 +115,26 @@ class Listing:
         if error:
             if results[0].is_first_version:
                 raise InputError("This run was made before misses were classed. Run it again.")
-            found = np.flatnonzero(self.tables[0][1] == Miss[error.upper()])
-            posts = set((np.searchsorted(self._bounds, found, side="right") - 1).tolist())
+            posts = self.gold.places(self.tables[0][1] == Miss[error.upper()])
             self.order = [place for place in self.order if place in posts]
         if q:
             self._search(q)
 
-    @cached_property
-    def gold(self) -> list[list[str]]:
-        items = self.run.release.read("items")
-        if [post for post, _ in items] != self.post_ids:
-            by_id = dict(items)
-            return [by_id[post] for post in self.post_ids]
-        return [keywords for _, keywords in items]
-
-    @cached_property
-    def _bounds(self) -> list[int]:
-        return [0, *accumulate(map(len, self.gold))]
+    def _gold(self, place: int) -> list[str]:
+        return self.gold.keywords[self.gold.span(place)]
 
     def _classes(self, side: int, place: int) -> list[int]:
         """Of the post's gold keywords, as they were written."""
-        return self.tables[side][1][self._bounds[place] : self._bounds[place + 1]].tolist()
+        return self.tables[side][1][self.gold.span(place)].tolist()
 
     def _search(self, words: str) -> None:
         posts, wanted = self.run.project.posts, words.casefold()
         found = set(posts.filter(matching(words)).values_list("external_id", flat=True))
         # The gold of a removed text may quote it.
         removed = set(posts.filter(text="").values_list("external_id", flat=True))
-        places = {
-            place
-            for place, (post, gold) in enumerate(zip(self.post_ids, self.gold, strict=True))
-            if post in found or (wanted in "\n".join(gold).casefold() and post not in removed)
-        }
-        self.order = list(filter(places.__contains__, self.order))
+        in_gold = self.gold.places([wanted in each.casefold() for each in self.gold.keywords])
+        found |= {self.post_ids[place] for place in in_gold} - removed
+        self.order = [place for place in self.order if self.post_ids[place] in found]
 
     def tally(self) -> dict[str, float | None]:
         """The first of two against the second, by each post's average precision."""
@@ -149,14 +166,14 @@ class Listing:
                 return Attempt(method, precision, None, [])
             # An upload may lack a post, and a method may have failed on it.
             keywords = given[side].get(post, {}).get(method, [])
-            wanted = spellings(self.gold[place], key)
+            wanted = spellings(self._gold(place), key)
             found = dict(list(spellings(keywords, key).items())[: settings.top])
             if self.results[side].is_first_version:
                 words = [keyword for form, keyword in wanted.items() if form not in found]
                 absent = absent_keywords(words, texts[post]) if texts.get(post) else []
                 missed = [Missed(keyword, "absent" * (keyword in absent)) for keyword in words]
             else:
-                pairs = zip(self.gold[place], self._classes(side, place), strict=True)
+                pairs = zip(self._gold(place), self._classes(side, place), strict=True)
                 missed = [Missed(word, Miss(code).name.lower()) for word, code in pairs if code > 0]
             hits = [Predicted(keyword, form in wanted) for form, keyword in found.items()]
             return Attempt(method, precision, hits, missed)
@@ -165,7 +182,7 @@ class Listing:
             ScoredPost(
                 post,
                 texts.get(post, ""),
-                [] if post in removed else list(spellings(self.gold[place], key).values()),
+                [] if post in removed else list(spellings(self._gold(place), key).values()),
                 [attempt(side, post) for side in range(len(self.results))],
             )
             for post, place in places.items()

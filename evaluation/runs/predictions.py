@@ -1,5 +1,6 @@
 """Stored predictions. They quote their posts, so they go when a post's text is removed."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
@@ -14,6 +15,7 @@ from kwtweet.batching import throttled_batches
 
 # By post id, then by method.
 Keywords = Mapping[str, Mapping[str, Sequence[str]]]
+_AS_TEXT = Cast("keywords", TextField())  # orjson is several times as fast as the field's decoder
 
 
 def store(run: Run, task: int, keywords: Keywords) -> None:
@@ -40,7 +42,9 @@ def stored(run: Run, post_ids: Iterable[str] | None = None) -> Keywords:
 
 
 def of_method(run: Run, method: str) -> dict[str, list[str]]:
-    rows = run.predictions.order_by("post")
+    # Other tasks' rows need not be read. Only a name's plain start is the same in all JSON.
+    start = re.split("[^a-z]", method)[0]
+    rows = run.predictions.alias(text=_AS_TEXT).filter(text__contains=f'"{start}').order_by("post")
     if method == run.uploaded:
         rows = rows.filter(task=Prediction.UPLOADED)
     return {post: found[method] for post, found in _read(rows) if method in found}
@@ -51,6 +55,5 @@ def uploaded(run: Run) -> dict[str, dict[str, list[str]]]:
 
 
 def _read(rows: QuerySet[Prediction]) -> Iterator[tuple[str, dict[str, list[str]]]]:
-    # orjson is several times as fast as the field's own decoder.
-    pairs = rows.values_list("post__external_id", Cast("keywords", TextField())).iterator()
+    pairs = rows.values_list("post__external_id", _AS_TEXT).iterator()
     return ((post_id, orjson.loads(keywords)) for post_id, keywords in pairs)

@@ -54,7 +54,7 @@ _WORD = "|".join(
 _TOKEN = regex.compile(rf"(?V1){LINK}|{HANDLE}|{HASHTAG}|{EMOJI}|{_UNSPACED_RUN}|{_WORD}|\S")
 # Most pieces between spaces are like this, and the full pattern takes five times as long.
 _SIMPLE = re.compile(r"""(["(]*)((?:@|#?[A-Za-z])\w+)([.,:;!?")]*)""")
-_SIMPLE_LINK = re.compile(r"https?://[\w./]*\w")
+_SIMPLE_LINK = re.compile(r"https?://[\w./]*\w", re.ASCII)
 _IS_LINK = regex.compile(LINK)
 _MAY_HOLD_LINK = re.compile(r"(?<!\S)[^\s./]*+[./]\S+")  # far cheaper to look for than a link
 _HAS_LETTER = regex.compile(r"^(?!.\ufe0f?\u20e3).*?[\p{L}\p{N}]")
@@ -145,7 +145,11 @@ def is_word(token: str) -> bool:
 
 
 def without_links(text: str) -> str:
-    return _MAY_HOLD_LINK.sub(lambda piece: _IS_LINK.sub(" ", piece[0]), text)
+    return _MAY_HOLD_LINK.sub(_piece_without_links, text)
+
+
+def _piece_without_links(piece: re.Match[str]) -> str:
+    return " " if _SIMPLE_LINK.fullmatch(piece[0]) else _IS_LINK.sub(" ", piece[0])
 
 
 def without_phone_numbers(text: str) -> str:

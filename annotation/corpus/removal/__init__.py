@@ -7,6 +7,7 @@ from annotation.corpus.removal import history
 from annotation.corpus.removal.copies import (
     Copies,
     Frozen,
+    Needed,
     Plan,
     frozen_copies,
     needed_posts,
@@ -16,7 +17,7 @@ from annotation.corpus.removal.finding import find_texts, posts_named, texts_nam
 from annotation.corpus.removal.running import RemovalReport, is_quick, preview, remove, remove_texts
 
 __all__ = [
-    "Copies", "Frozen", "Plan", "RemovalReport", "find_texts", "frozen_copies", "history",
+    "Copies", "Frozen", "Needed", "Plan", "RemovalReport", "find_texts", "frozen_copies", "history",
     "is_quick", "needed_posts", "on_removal", "posts_named", "preview", "remove", "remove_texts",
     "texts_named",
 ]  # fmt: skip

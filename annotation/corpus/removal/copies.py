@@ -145,4 +145,5 @@ class Frozen:
 on_removal: Hook[Callable[[Plan], Iterable[Copies]]] = Hook("removal")
 frozen_copies: Hook[Callable[[Plan], Iterable[Frozen]]] = Hook("removal")
 # The posts that may not be deleted, by reason: a filter, or their ids.
-needed_posts: Hook[Callable[[Project], dict[str, Q | set[str]]]] = Hook("removal")
+Needed = dict[str, Q | set[str]]
+needed_posts: Hook[Callable[[Project], Needed]] = Hook("removal")

@@ -116,8 +116,7 @@ def _preview_deletion(request: MemberRequest, selection: deleting.Selection) -> 
             "posts": _first_posts(project, deletion["ids"], 5),
         }
 
-    if deleting.is_quick(project, selection):
-        deletion = deleting.delete_posts(project, selection, dry_run=True)
+    if deletion := deleting.delete_if_quick(project, selection, dry_run=True):
         return render(request, template, context(asdict(deletion)))
     return _preview_by_job(request, template, jobs.PREVIEW_DELETION(**asdict(selection)), context)
 

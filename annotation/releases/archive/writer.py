@@ -16,7 +16,7 @@ from annotation.releases.archive.contents import DataSet, Item, folder_name
 from annotation.releases.archive.croissant import croissant
 from annotation.releases.archive.header import card_header
 from kwtweet.stats.folds import FOLDS
-from kwtweet.tables import table_bytes
+from kwtweet.tables import json_lines, table_bytes
 from kwtweet.text.languages import LANGUAGES
 
 PRIVATE_NOTICE = "PRIVATE-CONTAINS-POST-TEXT.txt"
@@ -27,6 +27,7 @@ It is for the team's own use. Do not pass it on unless you hold the rights to th
 README.md describes the public archive, which has none of them.
 """
 _WORTH_DEFLATING = 200  # bytes; a .key file only grows
+_QUICK_DEFLATING = 2  # a third of the usual level's time, for a twentieth more bytes
 
 
 def write_archive(data: DataSet) -> bytes:
@@ -43,7 +44,7 @@ def write_archive(data: DataSet) -> bytes:
         "ids.txt": _lines(ids),
         "lan.txt": _lines([data.language]),
         "language.txt": _lines([LANGUAGES[data.language].lower()]),
-        VOTES: b"".join(_votes(item) for item in data.items if item.answers),
+        VOTES: json_lines(_votes(item) for item in data.items if item.answers),
         "README.md": (card_header(data) + data_card(data)).encode(),
     }
     files["croissant.json"] = orjson.dumps(croissant(data, files), option=orjson.OPT_INDENT_2)
@@ -65,10 +66,10 @@ def with_texts(archive: bytes, texts: Mapping[str, str]) -> bytes:
 
 
 def _lines(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
+    return "\n".join([*lines, ""]).encode()
 
 
-def _votes(item: Item) -> bytes:
+def _votes(item: Item) -> dict[str, object]:
     voters = defaultdict(list)
     for annotator, keywords in item.answers.items():
         for keyword in keywords:
@@ -83,7 +84,7 @@ def _votes(item: Item) -> bytes:
     }
     if item.methods:
         row["methods"] = dict(sorted(item.methods.items()))
-    return orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+    return row
 
 
 def _zip(folder: str, files: dict[str, bytes]) -> bytes:
@@ -96,5 +97,5 @@ def _zip(folder: str, files: dict[str, bytes]) -> bytes:
             entry.external_attr = 0o100644 << 16
             if len(content) > _WORTH_DEFLATING:
                 entry.compress_type = zipfile.ZIP_DEFLATED
-            archive.writestr(entry, content)
+            archive.writestr(entry, content, compresslevel=_QUICK_DEFLATING)
     return buffer.getvalue()

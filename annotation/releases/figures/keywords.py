@@ -37,10 +37,12 @@ def keywords_per_post(records: Sequence[KeywordRecord], gold: Labelled) -> DataF
     )
 
 
-def words_per_keyword(gold: Labelled) -> DataFigure:
+def words_per_keyword(gold: Labelled, language: str) -> DataFigure:
     lengths: Counter[int] = Counter()
-    for keyword, uses in Counter(k for _, terms in _needed(gold) for k in terms.values()).items():
-        lengths[sum(map(_words_in, normalise(keyword).split()))] += uses
+    keywords = chain.from_iterable(terms.values() for _, terms in _needed(gold))
+    for keyword, uses in Counter(keywords).items():
+        pieces = (form := normalise(keyword, language)).split()
+        lengths[sum(map(_words_in, pieces)) if has_unspaced(form) else len(pieces)] += uses
     return DataFigure(
         ("words", "keywords"),
         [(length, lengths[length]) for length in range(1, max(lengths) + 1)],

@@ -34,7 +34,7 @@ def describe(
     tagged = [(post, keywords.hashtags(post.text, language)) for post in posts]
     figure_functions: dict[str, Callable[[], DataFigure]] = {
         "Keywords per post": partial(keywords.keywords_per_post, gold, labelled),
-        "Words per keyword": partial(keywords.words_per_keyword, labelled),
+        "Words per keyword": partial(keywords.words_per_keyword, labelled, language),
         "Gold in the text": partial(keywords.gold_in_text, labelled, tagged, language),
         "Followers and posts": partial(activity.followers_and_posts, posts),
         "Posts per day": partial(activity.posts_per_day, posts),

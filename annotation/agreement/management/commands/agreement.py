@@ -14,7 +14,6 @@ from annotation.projects.log import record
 from kwtweet.commands import JsonOption, takes_options
 from kwtweet.errors import InputError
 from kwtweet.files import write_file
-from kwtweet.garbage import gc_paused
 from kwtweet.signature import one_line
 from kwtweet.tables import table_bytes
 from kwtweet.text.recognition import describe
@@ -24,7 +23,6 @@ class Command(ReadingCommand):
     help = "Fleiss' kappa, pairwise F1 and Krippendorff's alpha, of a project, a release or a file."
 
     @takes_options
-    @gc_paused()
     def handle(
         self,
         files: Annotated[

@@ -5,7 +5,7 @@ import threading
 from typing import Annotated
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.core.servers.basehttp import get_internal_wsgi_application
 from typer import Option
 from waitress.server import create_server
 
@@ -46,7 +46,7 @@ class Command(KWTweetCommand):
                 if demo:
                     load_demo()
                 server = create_server(
-                    get_wsgi_application(),
+                    get_internal_wsgi_application(),
                     sockets=[listener],
                     connection_limit=1000,
                     asyncore_use_poll=True,
