@@ -101,14 +101,22 @@ class Training:
         batch = replace(self.experiment.batch.subset(posts), progress=progress)
         return self.learner.train(batch, [self.gold[at] for at in posts])
 
-    def score_fold(self, fold: int, progress: Progress = unwatched) -> FoldScores:
+    def baseline(self, folds: Sequence[int]) -> dict[int, Output]:
+        """`tweet` on these folds. It reads no labels, and gets all posts, as in `evaluate`."""
+        tested = np.flatnonzero(np.isin(self.experiment.folds, folds)).tolist()
+        rule = Tweet(max_words=self.settings.max_words)
+        outputs = self._outputs(rule, range(len(self.gold)), set(tested))
+        return dict(zip(tested, outputs, strict=True))
+
+    def score_fold(
+        self, fold: int, progress: Progress = unwatched, baseline: dict[int, Output] | None = None
+    ) -> FoldScores:
+        baseline = baseline or self.baseline([fold])
         is_tested = np.array(self.experiment.folds) == fold
         tested = np.flatnonzero(is_tested).tolist()
         others = np.random.default_rng(self.settings.seed).permutation(np.flatnonzero(~is_tested))
         sizes = [round(share * len(others)) for share in SHARES]
-        # `tweet` reads no labels, and gets the whole set as it does in `evaluate`.
-        rule = Tweet(max_words=self.settings.max_words)
-        outputs = [self._outputs(rule, range(len(self.gold)), set(tested))] + [
+        outputs = [[baseline[post] for post in tested]] + [
             self._learn_and_test(others[:size].tolist(), tested, part_of(progress, at, len(sizes)))
             for at, size in enumerate(sizes)
         ]

@@ -39,7 +39,8 @@ def fit(table: Column, is_gold: Column, post: Column, seed: int) -> Network:
     """The rows of a post must be together. `table` is overwritten."""
     mean = table.mean(0, dtype=float).astype(np.float32)
     table -= mean
-    scale = np.maximum(np.sqrt(np.einsum("ij,ij->j", table, table) / len(table)), _LEAST_SCALE)
+    squares = np.einsum("ij,ij->j", table, table, dtype=np.float32)
+    scale = np.maximum(np.sqrt(squares / len(table)), _LEAST_SCALE)
     table /= scale
     gold, randoms = is_gold.astype(np.float32), np.random.default_rng(seed).spawn(ENSEMBLE_SIZE)
     with threadpool_limits(1):  # a step is too small to share out, and sums stay in one order

@@ -29,7 +29,8 @@ from kwtweet.text.tokens import has_unspaced, tokenise
 MAX_WORDS = 6
 FEWEST_POSTS = 10
 INNER_FOLDS = 10
-MOST_ROWS = 250_000  # that the network is fitted to; counts come from every post
+MOST_ROWS = 200_000  # that the network is fitted to; counts come from every post
+_MANY_ROWS = 125_000
 BLOCK = 200_000  # characters
 
 
@@ -95,7 +96,9 @@ class TrainingSet:
 
     def _fit(self) -> Network:
         is_gold = np.concatenate([block.is_gold for block in self.sample])
-        table, filled = np.empty((len(is_gold), COLUMNS), np.float32), 0
+        # Half precision is plenty beside dropout's noise. It is slower, so it is for large tables.
+        precision = np.float16 if len(is_gold) > _MANY_ROWS else np.float32
+        table, filled = np.empty((len(is_gold), COLUMNS), precision), 0
         for block in self.sample:
             for part in self.features(block).tables(block.candidates):
                 table[filled : filled + len(part)] = part

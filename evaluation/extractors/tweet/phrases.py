@@ -95,7 +95,8 @@ class Phrases:
         rows = self._ranked_rows(scores, top)
         best = self.take(rows)
         bounds = np.searchsorted(best.post, np.arange(self.words.posts + 1)).tolist()
-        spellings, rounded = best._spellings(), scores[rows].round(4)
+        levels, level = np.unique(scores[rows].round(4), return_inverse=True)
+        spellings, rounded = best._spellings(), levels.astype(object)[level]  # one float for each
         return [
             list(zip(spellings[start:end], rounded[start:end].tolist(), strict=True))
             for start, end in pairwise(bounds)
