@@ -1,11 +1,20 @@
 """Read and write many rows at once. The ORM spends far longer on a row than the database does."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
+from itertools import chain
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import DateTimeField, Field, Func, Model
+
+from kwtweet.batching import batches
+from kwtweet.rows import change
+
+ANALYSED_EVERY = 50_000  # rows
+_MOST_VALUES = 999  # in one statement, which older versions of SQLite allow
+_unanalysed: Counter[str] = Counter()
 
 
 def insert_new(
@@ -25,11 +34,25 @@ def insert_new(
     values = ["%s"] * len(fields) + [_literal(value) or "%s" for value in same]
     quote = connection.ops.quote_name
     names = [quote(field.column) for field in (*(columns[name] for name in fields), *rest)]
-    return run_for_each(
-        f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) "
-        f"VALUES ({', '.join(values)}) ON CONFLICT DO NOTHING",
-        [row + bound for row in rows] if bound else rows,
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(names)}) VALUES"
+    one_row = f"({', '.join(values)})"
+    inserted = sum(
+        change(
+            f"{start} {', '.join([one_row] * len(batch))} ON CONFLICT DO NOTHING",
+            *chain.from_iterable([row + bound for row in batch]),
+        )
+        for batch in batches(rows, _MOST_VALUES // (len(fields) + len(bound)))
     )
+    _keep_statistics(model._meta.db_table, inserted)
+    return inserted
+
+
+def _keep_statistics(table: str, new_rows: int) -> None:
+    """PostgreSQL takes a new project for empty, and would read all of it to find each batch."""
+    _unanalysed[table] += new_rows
+    if connection.vendor == "postgresql" and _unanalysed[table] >= ANALYSED_EVERY:
+        _unanalysed[table] = 0
+        transaction.on_commit(lambda: change(f"ANALYZE (SKIP_LOCKED) {table}"), robust=True)
 
 
 def stored_dates(dates: Iterable[datetime | None]) -> list[Any]:
