@@ -1,6 +1,5 @@
 """How an app adds to the work of one that it imports, which cannot import it back."""
 
-from bisect import insort
 from collections.abc import Iterator
 from typing import Generic, TypeVar
 
@@ -22,7 +21,7 @@ class Hook(Generic[Item]):
         self._is_loaded = False
 
     def register(self, item: Item) -> Item:
-        insort(self._items, item, key=_app_position)
+        self._items.append(item)
         return item
 
     def __iter__(self) -> Iterator[Item]:
@@ -30,7 +29,7 @@ class Hook(Generic[Item]):
         if not self._is_loaded:
             autodiscover_modules(self.module)
             self._is_loaded = True
-        return iter(self._items)
+        return iter(sorted(self._items, key=_app_position))
 
 
 def _app_position(item: object) -> int:

@@ -15,7 +15,7 @@ from annotation.projects.models import Project
 from annotation.releases import jobs
 from annotation.releases.archive.contents import Item
 from annotation.releases.gold import GoldPost, gold_state, select
-from annotation.releases.privacy import TextGuard, pseudonyms, public_guidelines
+from annotation.releases.privacy import TextGuard, pseudonyms, public_guidelines, public_spec
 from annotation.releases.rule import GoldRule
 from annotation.tagging.exporting import keywords_by_post
 from annotation.tagging.guidelines import current_guidelines
@@ -37,7 +37,10 @@ class Draft:
     def __init__(self, project: Project, rule: GoldRule, description: str = "") -> None:
         self.project = project
         self.selection = select(project, rule)
-        self.methods = {str(pk): spec for pk, spec in reports.model_methods(project).items()}
+        for gold in self.selection.posts:
+            gold.labelled_by = gold.labelled_by and all_specs([map(public_spec, gold.labelled_by)])
+        methods = reports.model_methods(project)
+        self.methods = {str(pk): public_spec(spec) for pk, spec in methods.items()}
         self.models = set(self.methods)
         self.answered = _answered(project, self.selection.posts)
         current, versions = current_guidelines(project), _guidelines_used(project)

@@ -17,6 +17,7 @@ from kwtweet.signature import data_hash
 # With no text to compare, an imported keyword is taken for a phrase up to this many words. The
 # longest of the original KWTweet has ten.
 _LONGEST_PHRASE = 12
+_FOLDERS = re.compile(r"=\s*(?:[A-Za-z]:|~[^/\\=]*|\.\.?)?[/\\](?:[^=]*[/\\](?=[^/\\:]))?")
 
 
 class TextGuard:
@@ -95,6 +96,11 @@ def public_guidelines(
         return text
 
     return {row.version: public(row) for row in versions}
+
+
+def public_spec(spec: str) -> str:
+    """A folder among a method's parameters keeps only its own name: its path may name a person."""
+    return _FOLDERS.sub("=…/", spec)
 
 
 def pseudonyms(answers: Mapping[str, Mapping[str, list[str]]], models: set[str]) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -94,3 +95,22 @@ def test_as_people_and_pandas_write_them(tmp_path):
     found = [(each.is_model, each.labelled_by) for each in gold.records]
     assert found == [(True, ("llm",))] * 2 + [(False, ())] * 2
     assert "Write model_methods as" in gold.rejected[0].reason
+
+
+@pytest.mark.parametrize(
+    ("given", "public"),
+    [
+        ("/home/ana lopes/models/mini", "…/mini"),
+        ("/home/ana/mini/", "…/mini/"),
+        ("~ana/mini", "…/mini"),
+        ("../ana/mini", "…/mini"),
+        (r"C:\Users\ana\mini", "…/mini"),
+        ("FacebookAI/roberta-base", "FacebookAI/roberta-base"),
+    ],
+)
+def test_a_release_does_not_say_where_an_encoder_lies(mixed, given, public):
+    mixed.members.filter(name="in").update(method=f"keybert:encoder={given}:max_words=2")
+    release = create_release(mixed, "v1")
+    assert release.labelled_by == [f"keybert:encoder={public}:max_words=2"]
+    with zipfile.ZipFile(io.BytesIO(release.archive())) as archive:
+        assert not any(re.search(rb"\bana\b", archive.read(name)) for name in archive.namelist())
