@@ -1,3 +1,7 @@
+import re
+import subprocess
+import sys
+
 import httpx
 import pytest
 
@@ -45,3 +49,9 @@ def test_a_wrong_setting_is_named_without_its_secret(tmp_path, name, value):
     refusal = Site(tmp_path, **{name: value}).run("upgrade", check=False).stderr
     assert refusal.startswith(f"Error: {name}")
     assert "hunter2" not in refusal
+
+
+def test_gunicorn_keeps_an_idle_connection_for_longer_than_caddy_does(site):
+    command = [sys.executable, "-m", "gunicorn", "--config", "python:kwtweet.gunicorn"]
+    printed = subprocess.check_output([*command, "--print-config"], env=site.env, text=True)
+    assert int(re.search(r"keepalive += (\d+)", printed)[1]) > 120
