@@ -1,6 +1,7 @@
 """How an app adds to the work of one that it imports, which cannot import it back."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Generic, TypeVar
 
 from django.apps import apps
@@ -29,9 +30,12 @@ class Hook(Generic[Item]):
         if not self._is_loaded:
             autodiscover_modules(self.module)
             self._is_loaded = True
-        return iter(sorted(self._items, key=_app_position))
+        return iter(
+            sorted(self._items, key=lambda it: _app_position(getattr(it, "__module__", "")))
+        )
 
 
-def _app_position(item: object) -> int:
-    app = apps.get_containing_app_config(getattr(item, "__module__", ""))
+@cache
+def _app_position(module: str) -> int:
+    app = apps.get_containing_app_config(module)
     return list(apps.get_app_configs()).index(app) if app else 0

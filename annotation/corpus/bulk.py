@@ -7,7 +7,8 @@ from itertools import chain
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import DateTimeField, Field, Func, Model
+from django.db.models import DateTimeField, Field, Func, Model, TextField
+from django.db.models.functions import Cast
 
 from kwtweet.batching import batches
 from kwtweet.rows import change
@@ -63,6 +64,11 @@ def stored_dates(dates: Iterable[datetime | None]) -> list[Any]:
     return [
         date and (date.isoformat(" ")[:-6] if date.tzinfo is UTC else adapt(date)) for date in dates
     ]
+
+
+def as_text(column: str) -> Cast:
+    """A JSON column, for orjson, which reads it several times as fast as the field would."""
+    return Cast(column, TextField())
 
 
 class _DateFromText(Field):

@@ -71,8 +71,10 @@ def delete_if_quick(
 def _delete(
     project: Project, selection: Selection, keys: list[int], kept: Counter[str], dry_run: bool
 ) -> Deletion:
-    # Asked only while posts are left, since some of them read a great deal.
+    # Some read a great deal: a preview asks them only if it must, and nobody does under the lock.
     needed = [cache(partial(find, project)) for find in (*needed_posts, _with_removed_text)]
+    for find in () if dry_run else needed:
+        find()
     result = Deletion()
     for batch in throttled_batches(keys, _BATCH):
         if dry_run:
@@ -155,7 +157,7 @@ def _repeated(parts: QuerySet[ImportBatch]) -> set[int]:
 
 
 def _free(
-    keys: Iterable[int], needed: list[Callable[[], Needed]], kept: Counter[str]
+    keys: Iterable[int], needed: Sequence[Callable[[], Needed]], kept: Counter[str]
 ) -> dict[int, str]:
     """The ids of those that can go, by primary key. The others are counted in `kept`."""
     posts = Post.objects.filter(pk__in=keys)

@@ -3,12 +3,12 @@ from typing import Any
 
 import orjson
 from django.db import models
-from django.db.models.functions import Cast
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.corpus.bulk import as_text
 from annotation.corpus.models import Post
 from annotation.projects.models import Project
 from annotation.releases.archive.contents import folder_name
@@ -93,17 +93,13 @@ class Release(models.Model):
     def archive(self) -> bytes:
         return bytes(self.read("archive"))
 
-    @gc_paused()
-    def post_ids(self) -> list[str]:
-        return [post for post, _ in self.read("items")]
-
     def read(self, field: str) -> Any:
         """One field of its `Contents`, without loading the others."""
         contents = Contents.objects.filter(release=self)
         if not isinstance(Contents._meta.get_field(field), models.JSONField):
             return contents.values_list(field, flat=True).get()
-        with gc_paused():  # orjson is several times as fast as the field's own decoder
-            return orjson.loads(contents.values_list(Cast(field, models.TextField())).get()[0])
+        with gc_paused():
+            return orjson.loads(contents.values_list(as_text(field)).get()[0])
 
 
 class Contents(models.Model):

@@ -1,7 +1,10 @@
 from collections.abc import Iterable, Iterator
+from typing import Any
 
+import orjson
 from django.db.models import Q, QuerySet
 
+from annotation.corpus.bulk import as_text
 from annotation.corpus.removal import (
     Copies,
     Frozen,
@@ -40,9 +43,10 @@ def in_imported_gold(plan: Plan) -> Iterator[Copies]:
 @frozen_copies.register
 def releases(plan: Plan) -> Iterator[Frozen]:
     keys = {post_id: pk for pk, post_id in plan.ids.items()}
-    for release in plan.project.releases.all():
-        items = release.read("items")
-        is_readable = plan.is_quoted_in(release.read("card")) or any(
+    by_key = plan.project.releases.in_bulk()
+    for items, pk, card in _with_items(_contents(plan.project), "release", "card"):
+        release = by_key[pk]
+        is_readable = plan.is_quoted_in(card) or any(
             plan.gives_away(keyword, keys.get(post_id))
             for post_id, keywords in items
             for keyword in keywords
@@ -61,14 +65,23 @@ def releases(plan: Plan) -> Iterator[Frozen]:
 
 @needed_posts.register
 def with_gold(project: Project) -> Needed:
-    different = {release.gold_id: release for release in project.releases.all()}
-    released = set().union(*(release.post_ids() for release in different.values()))
+    one_of_each = dict(project.releases.values_list("gold_id", "pk")).values()
+    different = _contents(project).filter(release__in=one_of_each)
+    released = {post_id for (items,) in _with_items(different) for post_id, _ in items}
     return {"in a release": released, "with imported gold": ~Q(imported_gold=None)}
 
 
 def releases_holding(project: Project, post_ids: Iterable[str]) -> list[Release]:
     wanted = set(post_ids)
-    return [each for each in project.releases.all() if not wanted.isdisjoint(each.post_ids())]
+    rows = _with_items(_contents(project), "release")
+    holding = [pk for items, pk in rows if any(post_id in wanted for post_id, _ in items)]
+    return list(project.releases.filter(pk__in=holding))
+
+
+def _with_items(contents: QuerySet[Contents], *fields: str) -> Iterator[tuple[Any, ...]]:
+    """One release at a time: its items, and then these fields."""
+    for items, *others in contents.values_list(as_text("items"), *fields).iterator(1):
+        yield orjson.loads(items), *others
 
 
 def _contents(project: Project) -> QuerySet[Contents]:

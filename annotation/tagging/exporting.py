@@ -3,15 +3,14 @@
 from collections import defaultdict
 
 import orjson
-from django.db.models import Exists, OuterRef, QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Exists, OuterRef, QuerySet
 
+from annotation.corpus.bulk import as_text
 from annotation.corpus.exporting import Export
 from annotation.projects.models import Project
 from annotation.tagging.models import Answer
 
-# orjson reads it several times faster than the field would.
-KEYWORDS_AS_TEXT = Cast("keywords", TextField())
+KEYWORDS_AS_TEXT = as_text("keywords")
 ByMember = dict[int, list[str]]  # keywords as typed
 _COLUMNS = ("id", "annotator", "keywords", "is_model", "text", "network")
 _RECORD = ("is_left_out", "kind", "guidelines_version", "seconds")

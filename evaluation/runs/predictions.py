@@ -5,17 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import orjson
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import QuerySet
 
-from annotation.corpus.bulk import insert_new
+from annotation.corpus.bulk import as_text, insert_new
 from annotation.projects.locking import locked
 from evaluation.runs.models import Prediction, Run
 from kwtweet.batching import throttled_batches
 
 # By post id, then by method.
 Keywords = Mapping[str, Mapping[str, Sequence[str]]]
-_AS_TEXT = Cast("keywords", TextField())  # orjson is several times as fast as the field's decoder
 
 
 def store(run: Run, task: int, keywords: Keywords) -> None:
@@ -44,7 +42,11 @@ def stored(run: Run, post_ids: Iterable[str] | None = None) -> Keywords:
 def of_method(run: Run, method: str) -> dict[str, list[str]]:
     # Other tasks' rows need not be read. Only a name's plain start is the same in all JSON.
     start = re.split("[^a-z]", method)[0]
-    rows = run.predictions.alias(text=_AS_TEXT).filter(text__contains=f'"{start}').order_by("post")
+    rows = (
+        run.predictions.alias(text=as_text("keywords"))
+        .filter(text__contains=f'"{start}')
+        .order_by("post")
+    )
     if method == run.uploaded:
         rows = rows.filter(task=Prediction.UPLOADED)
     return {post: found[method] for post, found in _read(rows) if method in found}
@@ -55,5 +57,5 @@ def uploaded(run: Run) -> dict[str, dict[str, list[str]]]:
 
 
 def _read(rows: QuerySet[Prediction]) -> Iterator[tuple[str, dict[str, list[str]]]]:
-    pairs = rows.values_list("post__external_id", _AS_TEXT).iterator()
+    pairs = rows.values_list("post__external_id", as_text("keywords")).iterator()
     return ((post_id, orjson.loads(keywords)) for post_id, keywords in pairs)
