@@ -13,8 +13,9 @@ from annotation.releases import jobs
 from annotation.releases.archive.contents import folder_name
 from annotation.releases.archive.writer import with_texts
 from annotation.releases.figures.report import describe
-from annotation.releases.gold import gold_state, post_records, shown_gold
+from annotation.releases.gold import gold_state, post_records, select, shown_gold
 from annotation.releases.models import Release
+from annotation.releases.rule import GoldRule
 from kwtweet.batching import batches
 from kwtweet.garbage import gc_paused
 from kwtweet.jobs.latest import Work, attach
@@ -43,15 +44,16 @@ def private_archive(release: Release) -> bytes:
 @gc_paused()
 def figures(project: Project, release: Release | None) -> tuple[dict[str, Any], dict[str, bytes]]:
     """Of a release's posts, or of the project's whole sample and its current gold."""
-    gold = shown_gold(project, release)
+    if release:
+        frozen = shown_gold(project, release)
+        return describe([record.post for record in frozen], frozen, release.language)
+    gold = select(project, GoldRule()).posts
     posts = [record.post for record in gold]
-    if not release:
-        aside = [Post.Status.UNSAMPLED, Post.Status.WITHDRAWN, Post.Status.CHECK]
-        sample = dict(project.posts.exclude(status__in=aside).values_list("external_id", "pk"))
-        others = sorted(sample[post] for post in sample.keys() - {post.id for post in posts})
-        for batch in batches(others):
-            posts += post_records(Post.objects.filter(pk__in=batch).order_by("pk"))
-    return describe(posts, gold, release.language if release else main_language(project))
+    aside = [Post.Status.UNSAMPLED, Post.Status.WITHDRAWN, Post.Status.CHECK]
+    sample = set(project.posts.exclude(status__in=aside).values_list("pk", flat=True))
+    for batch in batches(sorted(sample.difference(record.pk for record in gold))):
+        posts += post_records(Post.objects.filter(pk__in=batch).order_by("pk"))
+    return describe(posts, gold, main_language(project))
 
 
 def gold_table_work(project: Project, release: Release | None, kind: TableFormat) -> Work:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
@@ -138,11 +139,8 @@ class Training:
     def _outputs(self, ranker: Ranker, read: Sequence[int], kept: set[int]) -> list[Output]:
         depth = max(self.settings.top, DEPTH)
         rankings = extract_each(ranker, self.experiment.batch.subset(read), depth)
-        return [
-            Output() if isinstance(ranking, Exception) else self.experiment.output(ranker, ranking)
-            for post, ranking in zip(read, rankings, strict=True)
-            if post in kept
-        ]
+        outputs = self.experiment.outputs(ranker, compress(rankings, map(kept.__contains__, read)))
+        return [Output() if isinstance(each, Exception) else each for each in outputs]
 
 
 def _scores(outputs: list[list[Output] | None], score: Callable[[list[Output]], Floats]) -> Scores:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -266,16 +266,20 @@ class Experiment:
                 ranker = self._trained(self.learners[method], fold, batch.progress)
             except TooFewLabels as error:
                 return [error] * len(posts)
-        return [
-            found if isinstance(found, Exception) else self.output(ranker, found)
-            for found in extract_each(ranker, batch, depth)
-        ]
+        return self.outputs(ranker, extract_each(ranker, batch, depth))
 
-    def output(self, ranker: Ranker, ranking: Ranking) -> Output:
-        top, keywords = self.settings.top, [keyword for keyword, _ in ranking]
+    def outputs(
+        self, ranker: Ranker, rankings: Iterable[Ranking | Exception]
+    ) -> list[Output | Exception]:
+        top, cuts_off = self.settings.top, has_cut_off(ranker)
         limit = min(top, self.batch.max_keywords)
-        cut_off = len(chosen(ranker, ranking, limit)) if has_cut_off(ranker) else None
-        return Output(keywords[:top], keywords[top:], cut_off)
+
+        def output(ranking: Ranking) -> Output:
+            keywords = [keyword for keyword, _ in ranking]
+            cut_off = len(chosen(ranker, ranking, limit)) if cuts_off else None
+            return Output(keywords[:top], keywords[top:], cut_off)
+
+        return [each if isinstance(each, Exception) else output(each) for each in rankings]
 
     def _trained(self, learner: Trainable, fold: int | None, progress: Progress) -> Ranker:
         if (records := self.training) is None:
