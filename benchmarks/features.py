@@ -41,6 +41,12 @@ COMMANDS = [
     "train gold.jsonl --output model",
     "extract posts.jsonl --method learned --model model",
     "query select posts.jsonl --seeds hurricane,storm",
+    "extract posts.jsonl --method expandrank",
+    "extract posts.jsonl --method kea --train gold.jsonl",
+    "extract posts.jsonl --method maui --train gold.jsonl",
+    "annotators add --method tweet --project p",
+    "annotators compare tweet --project p",
+    f"posts remove {10**18} --project p --dry-run",
     "backup backup.sqlite3",
 ]
 JOBS = {

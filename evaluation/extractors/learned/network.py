@@ -21,6 +21,8 @@ DROPOUT = 0.2
 DECAY = 5  # the L2 penalty, beside the loss summed over all rows
 RANKING_SHARE = 0.75  # of the loss; the rest keeps the scores close to probabilities
 _LEAST_SCALE = 0.3  # so that a rare flag is not blown up
+_ONE = np.float32(256)
+_LARGEST = 19  # twice any usual feature; it still fits once it is centred and scaled
 
 
 @dataclass(frozen=True)
@@ -35,13 +37,18 @@ class Network:
         return _sigmoid((layer @ self.output[:-1] + self.output[-1]).astype(float))
 
 
+def fixed_point(features: Column) -> Column:
+    """Scaled so that int16 can hold them. float16 would be ten times slower to read."""
+    return features.clip(-_LARGEST, _LARGEST) * _ONE
+
+
 def fit(table: Column, is_gold: Column, post: Column, seed: int) -> Network:
-    """The rows of a post must be together. `table` is overwritten."""
-    mean = table.mean(0, dtype=float).astype(np.float32)
-    table -= mean
-    squares = np.einsum("ij,ij->j", table, table, dtype=np.float32)
+    """The rows of a post must be together. `table` is in fixed point, and is overwritten."""
+    mean = (table.mean(0, dtype=float) / _ONE).astype(np.float32)
+    np.subtract(table, mean * _ONE, out=table, casting="unsafe")
+    squares = np.einsum("ij,ij->j", table, table, dtype=np.float32) / _ONE**2
     scale = np.maximum(np.sqrt(squares / len(table)), _LEAST_SCALE)
-    table /= scale
+    np.divide(table, scale, out=table, casting="unsafe")
     gold, randoms = is_gold.astype(np.float32), np.random.default_rng(seed).spawn(ENSEMBLE_SIZE)
     with threadpool_limits(1):  # a step is too small to share out, and sums stay in one order
         members = [_fit_member(table, gold, post, random) for random in randoms]
@@ -65,7 +72,7 @@ def _fit_member(table: Column, gold: Column, post: Column, random: np.random.Gen
 
     steps = int(np.clip(MOST_PASSES * len(table) / ROWS_A_STEP, FEWEST_STEPS, MOST_STEPS))
     for step, (rows, sizes) in enumerate(_draws(post, steps, random), 1):
-        inputs = table[rows] * kept(len(sizes), columns).repeat(sizes, 0)
+        inputs = table[rows] * (kept(len(sizes), columns) / _ONE).repeat(sizes, 0)
         layer = inputs @ hidden[:-1] + hidden[-1]
         gate = (layer > 0) * kept(len(rows), UNITS)
         layer *= gate

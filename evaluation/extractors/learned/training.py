@@ -13,7 +13,7 @@ from evaluation.extractors.learned.counts import Counts, OutOfFold, count_by_fol
 from evaluation.extractors.learned.features import COLUMNS, Features
 from evaluation.extractors.learned.keyphraseness import FeatureTemplates, Keyphraseness
 from evaluation.extractors.learned.model import Model
-from evaluation.extractors.learned.network import Network, fit
+from evaluation.extractors.learned.network import Network, fit, fixed_point
 from evaluation.extractors.learned.text_hashes import TextHashes
 from evaluation.extractors.running import blocks
 from evaluation.extractors.tweet.dictionary import phrase_key, word_key
@@ -30,7 +30,7 @@ MAX_WORDS = 6
 FEWEST_POSTS = 10
 INNER_FOLDS = 10
 MOST_ROWS = 200_000  # that the network is fitted to; counts come from every post
-_MANY_ROWS = 125_000
+_MANY_ROWS = 125_000  # beyond which they are rounded, far below dropout's noise, to save memory
 BLOCK = 200_000  # characters
 
 
@@ -96,12 +96,11 @@ class TrainingSet:
 
     def _fit(self) -> Network:
         is_gold = np.concatenate([block.is_gold for block in self.sample])
-        # Half precision is plenty beside dropout's noise. It is slower, so it is for large tables.
-        precision = np.float16 if len(is_gold) > _MANY_ROWS else np.float32
+        precision = np.int16 if len(is_gold) > _MANY_ROWS else np.float32
         table, filled = np.empty((len(is_gold), COLUMNS), precision), 0
         for block in self.sample:
             for part in self.features(block).tables(block.candidates):
-                table[filled : filled + len(part)] = part
+                table[filled : filled + len(part)] = fixed_point(part)
                 filled += len(part)
         posts = np.concatenate([each.posts[each.candidates.phrases.post] for each in self.sample])
         return fit(table, is_gold, posts, self.batch.seed)

@@ -13,6 +13,7 @@ from annotation.corpus.readers.records import GoldSet, KeywordRecord, PostRecord
 from evaluation.extractors.batch import Batch
 from evaluation.extractors.learned import Learned, features, network, training
 from evaluation.extractors.learned.counts import Counts, Observations, OutOfFold, count_by_fold
+from evaluation.extractors.learned.network import fit, fixed_point
 from evaluation.extractors.learned.saving import load, save
 from evaluation.scoring.experiment import Experiment
 from evaluation.scoring.metrics import AP, score_posts
@@ -130,7 +131,7 @@ def test_a_set_too_large_for_the_network_still_counts_every_post(trained, monkey
 
 def test_copies_in_later_blocks_do_not_give_a_sampled_posts_labels_away(monkeypatch):
     tables = []
-    monkeypatch.setattr(training, "fit", lambda table, *_: tables.append(table))
+    monkeypatch.setattr(training, "fit", lambda table, *_: tables.append(table / 256))
     monkeypatch.setattr(training, "MOST_ROWS", 10)
     monkeypatch.setattr(training, "BLOCK", 100)
     for keyword in ("ferry", "tonight"):
@@ -224,7 +225,7 @@ def test_max_words_limits_a_saved_model(trained):
 def test_the_features_of_format_1_have_not_changed(monkeypatch):
     """If they must, give saved models a new format, and keep reading the old one."""
     tables = []
-    monkeypatch.setattr(training, "fit", lambda table, *_: tables.append(table))
+    monkeypatch.setattr(training, "fit", lambda table, *_: tables.append(table / 256))
     texts = [TEXT, "RT @pier: GREAT news!! Kenya's UN envoy is visiting at 10 😍 https://a.org/b"]
     gold = [["Port Alder ferry", "winds"], ["UN envoy", "Kenya", "absent"]]
     Learned().train(Batch([f"{text} {n}" for n in range(6) for text in texts]), gold * 6)
@@ -261,3 +262,16 @@ def test_a_damaged_model_is_refused(trained, change, message):
 def test_other_bytes_are_no_model(content):
     with pytest.raises(InputError, match="not a whole model file"):
         load(content)
+
+
+def test_a_table_of_whole_numbers_gives_the_network_that_floats_do():
+    chance = np.random.default_rng(0)
+    features = chance.normal(2, [1, 3, 0.01, 1], (3000, 4)).astype(np.float32)
+    features[0, 2] = 1e6  # would wrap around
+    is_gold, post = features[:, 0] > features[:, 3] + 1, np.arange(3000) // 10
+    exact, rounded = (
+        fit(fixed_point(features).astype(kind), is_gold, post, 0).probabilities(features[1:])
+        for kind in (np.float32, np.int16)
+    )
+    assert ((exact > 0.5) == is_gold[1:]).mean() > 0.93
+    assert rounded == pytest.approx(exact, abs=0.03)
