@@ -1,12 +1,14 @@
 """SQL for what every save runs. The ORM takes ten times longer to build it than to run it."""
 
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Callable, Hashable, Iterable
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 Row = TypeVar("Row", bound=models.Model)
+
+_PREPARED = 1000  # queries of one kind: one for each person at work
 
 
 def select(sql: str, *values: Any) -> list[tuple[Any, ...]]:
@@ -20,6 +22,20 @@ def change(sql: str, *values: Any) -> int:
     with connection.cursor() as cursor:
         cursor.execute(sql, values)
         return cursor.rowcount
+
+
+def prepared(build: Callable[..., models.QuerySet[Any]]) -> Callable[..., list[tuple[Any, ...]]]:
+    """Turn `build(*keys)` into `first_rows(limit, *keys)`, which builds each query only once.
+
+    The keys must hold all that the query depends on, and a row stands only for its primary key.
+    """
+    compiled = lru_cache(_PREPARED)(lambda *keys: build(*keys).query.sql_with_params())
+
+    def first_rows(limit: int, *keys: Hashable) -> list[tuple[Any, ...]]:
+        sql, values = compiled(*keys)
+        return select(f"{sql} LIMIT %s", *values, limit)
+
+    return first_rows
 
 
 def first_where(model: type[Row], condition: str, *values: Any) -> Row | None:

@@ -1,21 +1,23 @@
 """Lease posts so that each gets exactly the project's number of answers, from different people."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
+from annotation.corpus.bulk import insert_new
 from annotation.corpus.models import Post
 from annotation.projects.locking import locked
 from annotation.projects.models import NO_GROUP, Member, Project, Role
 from annotation.tagging.counting import is_counted
 from annotation.tagging.models import Answer, Lease, Skip, count_for_each
-from kwtweet.rows import select
+from kwtweet.rows import prepared, select
 
 LEASED_AHEAD = 8
 REFILL_AT = 3
@@ -28,6 +30,14 @@ _HELD = """
     SELECT external_id, text, renewed_at < %s
     FROM tagging_lease JOIN corpus_post ON corpus_post.id = post_id
     WHERE member_id = %s ORDER BY tagging_lease.id"""
+
+
+class Offered(NamedTuple):
+    """As much of a post as a lease needs."""
+
+    pk: int
+    external_id: str
+    text: str
 
 
 @dataclass
@@ -74,7 +84,7 @@ def _lease(member: Member, wanted: int, refill_at: int, shown: int | None) -> Ba
         if not fresh and not posts:
             fresh = _take_over(member)
         fresh = _with_checks(member, fresh, len(posts))[: allowed and allowed - len(posts)]
-        Lease.objects.bulk_create(Lease(post=post, member=member) for post in fresh)
+        insert_new(Lease, ["post"], [(post.pk,) for post in fresh], member=member.pk)
         posts += [(post.external_id, post.text) for post in fresh]
     if posts:
         first = [{"id": external_id, "text": text} for external_id, text in posts[:shown]]
@@ -118,20 +128,25 @@ def _leases(project: Project) -> QuerySet[Lease]:
     return Lease.objects.filter(member__project=project)
 
 
-def _free_posts(member: Member, wanted: int) -> list[Post]:
+def _free_posts(member: Member, wanted: int) -> Sequence[Offered | Post]:
     """Started posts come first, so that stopping early leaves few half done."""
-    leases = Lease.objects.filter(post=OuterRef("pk"))
-    free: QuerySet[Post] = (
-        member.project.posts.filter(could_be_given(member), ~Exists(leases.filter(member=member)))
-        .alias(taken=F("answer_count") + count_for_each(Lease.objects.all(), "post"))
-        .filter(taken__lt=member.project.answers_per_post)
-        .order_by("-answer_count", "pk")
-        .only("external_id", "text", "project")
-    )
+    project = member.project
     for source in _sources(member):
-        if posts := list(free.filter(source)[:wanted]):
-            return posts
+        if rows := _free_rows(wanted, project, project.answers_per_post, member, source):
+            return list(map(Offered._make, rows))
     return []
+
+
+@prepared
+def _free_rows(project: Project, places: int, member: Member, source: Q) -> QuerySet[Post, Any]:
+    leases = Lease.objects.filter(post=OuterRef("pk"))
+    return (
+        project.posts.filter(source, could_be_given(member), ~Exists(leases.filter(member=member)))
+        .alias(taken=F("answer_count") + count_for_each(Lease.objects.all(), "post"))
+        .filter(taken__lt=places)
+        .order_by("-answer_count", "pk")
+        .values_list(*Offered._fields)
+    )
 
 
 def _sources(member: Member) -> Iterator[Q]:
@@ -189,7 +204,9 @@ def _take_over(member: Member) -> list[Post]:
     return posts[:REFILL_AT]
 
 
-def _with_checks(member: Member, fresh: list[Post], held: int) -> list[Post]:
+def _with_checks(
+    member: Member, fresh: Sequence[Offered | Post], held: int
+) -> Sequence[Offered | Post]:
     """The posts, with a check post wherever the member's work will have earned one."""
     every = member.project.check_every
     if not (every and fresh):
@@ -199,7 +216,8 @@ def _with_checks(member: Member, fresh: list[Post], held: int) -> list[Post]:
     unseen = list(checks.filter(_unseen_by(member), ~is_held).order_by("-pk"))
     had = checks.count() - len(unseen)
     done = member.answers.count() + held - had
-    posts, earliest = [], 0
+    posts: list[Offered | Post] = []
+    earliest = 0
     for position, post in enumerate(fresh):
         if unseen and position >= earliest and (done + position) // every > had:
             posts.append(unseen.pop())

@@ -9,6 +9,7 @@ from annotation.corpus.models import Post
 from annotation.projects.models import Member
 from annotation.tagging.changes import Outcome
 from annotation.tagging.models import Answer, Skip
+from kwtweet.rows import prepared
 
 RECENT_POSTS = 20
 # Answering or skipping an id must not be a way to read a post that is outside the pool.
@@ -28,10 +29,14 @@ def handled_posts(member: Member) -> QuerySet[Answer, Any]:
     return answered.union(skipped.values_list("post", "created_at")).order_by("-created_at")
 
 
+_latest_handled = prepared(handled_posts)
+
+
 def describe(member: Member, posts: Iterable[int]) -> list[dict[str, Any]]:
     """Each post's id and text, and the member's keywords and reason."""
     posts = list(posts)
-    answers = {answer.post_id: answer for answer in member.answers.filter(post__in=posts)}
+    given = member.answers.filter(post__in=posts).only("post", "member", "keywords")
+    answers = {answer.post_id: answer for answer in given}
     skips = {skip.post_id: skip for skip in member.skips.filter(post__in=posts)}
     rows = Post.objects.filter(pk__in=posts).values_list("pk", "external_id", "text")
     shown = {pk: {"id": external_id, "text": text} for pk, external_id, text in rows}
@@ -40,7 +45,7 @@ def describe(member: Member, posts: Iterable[int]) -> list[dict[str, Any]]:
 
 def recent_work(member: Member, also: str | None = None) -> list[dict[str, Any]]:
     """Oldest first, after the post with the id `also` if they have dealt with it."""
-    posts = [pk for pk, _ in handled_posts(member)[:RECENT_POSTS]]
+    posts = [pk for pk, _ in _latest_handled(RECENT_POSTS, member)]
     if also:
         asked = Q(post__external_id=also) & ~Q(post__in=posts)
         found = own_answers(member).filter(asked) or member.skips.filter(asked, _READABLE_SKIP)
