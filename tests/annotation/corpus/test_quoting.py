@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from annotation.corpus.quoting import (
@@ -67,3 +69,19 @@ def test_a_stand_in_keeps_equal_keywords_equal():
     assert erased("Crews walk out") == erased("crews  walk out.") != erased("Crews walk in")
     assert all(map(is_erased, [erased("a"), normalise(erased("a")), "#withheld-3"]))
     assert not is_erased("removed text")
+
+
+def test_posts_that_are_passed_over_early_are_quoted_nowhere():
+    chance = random.Random(0)
+    words = [
+        "ferry", "STRIKE", "#port", "can't", "can’t", "o'clock's", "ｐｉｅｒ", "pier", "quay,", "é",
+        "a_b", "3.5", "x@y.org", "@crew", "RT", "&amp;", "https://t.co/a", "north-east", "渡轮",
+    ]  # fmt: skip
+    cut = 0
+    for _ in range(300):
+        texts = [" ".join(chance.choices(words, k=chance.randint(4, 9))) for _ in range(5)]
+        passage = f"See {chance.choice(texts).replace('pier', 'ｐｉｅｒ').replace(chr(39), '’')}"
+        expected = Quotations(texts).cut(passage, excerpts=True)
+        assert Quotations.within([passage], texts).cut(passage, excerpts=True) == expected
+        cut += CUT in expected
+    assert cut > 150
