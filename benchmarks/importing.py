@@ -43,15 +43,16 @@ def family(pid: int) -> list[psutil.Process]:
     return [process, *process.children(recursive=True)]
 
 
+def cpu_so_far(pid: int) -> float:
+    """In this process and its children, ended ones too."""
+    return sum(sum(process.cpu_times()[:4]) for process in family(pid))
+
+
 def cost(pid: int, work: Callable[[], int], expected: int) -> tuple[float, float]:
-    """Seconds by the clock, and of CPU in this process and its children, ended ones too."""
-
-    def cpu() -> float:
-        return sum(sum(process.cpu_times()[:4]) for process in family(pid))
-
-    cpu_before, start = cpu(), time.perf_counter()
+    """Seconds by the clock, and of CPU."""
+    cpu_before, start = cpu_so_far(pid), time.perf_counter()
     assert work() == expected
-    return time.perf_counter() - start, cpu() - cpu_before
+    return time.perf_counter() - start, cpu_so_far(pid) - cpu_before
 
 
 def admin_of_new_project(site: Site, name: str) -> httpx.Client:
@@ -76,24 +77,29 @@ def beside_label_studio(folder: Path, site: Site) -> None:
         warm_up = write_posts(folder / "first.csv", 100)
         upload(admin_of_new_project(site, "first"), warm_up)
         peer.import_file(peer.new_project("first"), warm_up)
+        site.wait_for_jobs()
         for count, suffix in ((count, suffix) for count in SIZES for suffix in ("csv", "json")):
             name = f"{suffix}{count}"
             path = write_posts(folder / f"{name}.{suffix}", count)
             theirs = cost(
                 peer.process.pid, partial(peer.import_file, peer.new_project(name), path), count
             )
-            ours = cost(
-                site.process.pid, partial(upload, admin_of_new_project(site, name), path), count
-            )
+            admin, before = admin_of_new_project(site, name), cpu_so_far(site.process.pid)
+            ours = cost(site.process.pid, partial(upload, admin, path), count)
+            site.wait_for_jobs()  # recognising the languages, which the posts do not wait for
+            later = cpu_so_far(site.process.pid) - before - ours[1]
             command = cost(os.getpid(), partial(by_command, site, f"{name}-shell", path), count)
+            site.wait_for_jobs()
             cells = [
                 f"{mine:.2f} ({peers / mine:.1f}×)"
                 for measured in (ours, command)
                 for mine, peers in zip(measured, theirs, strict=True)
             ]
-            rows.append([f"{count:,} {suffix}", *(f"{seconds:.2f}" for seconds in theirs), *cells])
+            peers = [f"{seconds:.2f}" for seconds in theirs]
+            rows.append([f"{count:,} {suffix}", *peers, *cells, f"{later:.2f}"])
     tools = ("Label Studio", "KWTweet", "Command, with start-up")
-    print_table(["Posts", *(f"{tool}, {unit}" for tool in tools for unit in ("s", "CPU s"))], rows)
+    columns = [f"{tool}, {unit}" for tool in tools for unit in ("s", "CPU s")]
+    print_table(["Posts", *columns, "Languages afterwards, CPU s"], rows)
 
 
 def annotate(api: httpx.Client, ended: threading.Event) -> list[float]:
