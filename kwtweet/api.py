@@ -42,6 +42,7 @@ from evaluation.scoring.settings import (
 )
 from evaluation.scoring.summary import Summary
 from kwtweet.errors import InputError
+from kwtweet.garbage import gc_seldom
 from kwtweet.options import refuse_unknown
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ __all__ = [
 Method = str | Extractor | Callable[[str], Any]
 
 _log = logging.getLogger("kwtweet")
+_CALLER = 3  # for a warning: past the function and its decorator
 
 
 @dataclass
@@ -105,6 +107,7 @@ class CombinedEvaluation(_Shown, CombinedReport):
         return concat({name: _frame(its) for name, its in self.gold_sets.items()}, names=["set"])
 
 
+@gc_seldom()
 def extract(
     texts: Any,
     method: Method = "",
@@ -140,13 +143,14 @@ def extract(
     rankings = []
     for index, (_, ranking) in enumerate(found):
         if isinstance(ranking, Exception):
-            warnings.warn(f"The method failed on text {index}: {ranking!r}", stacklevel=2)
+            warnings.warn(f"The method failed on text {index}: {ranking!r}", stacklevel=_CALLER)
         rankings.append([] if isinstance(ranking, Exception) else ranking)
     if like.usage:
         _log.warning(usage_note(method if isinstance(method, str) else "the method", like.usage))
     return rankings
 
 
+@gc_seldom()
 def extract_sets(
     posts: Data, by: str, method: Method = "", *, top: int | Literal["auto"] = 10, **options: Any
 ) -> list[dict[str, Any]]:
@@ -161,6 +165,7 @@ def extract_sets(
     return keywords_of_sets(found, settings.sets, settings.top, settings.language)
 
 
+@gc_seldom()
 def evaluate(
     gold: Data,
     methods: Method | Sequence[Method] | Mapping[str, Method] = (),
@@ -205,12 +210,13 @@ def evaluate(
     summaries = {name: run_here(experiment, workers) for name, experiment in planned.items()}
     report = report_of(summaries)
     for warning in report.warnings:
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(warning, stacklevel=_CALLER)
     evaluation = (Evaluation if isinstance(report, Report) else CombinedEvaluation)(**dict(report))
     evaluation._details = _Details(summaries)
     return evaluation
 
 
+@gc_seldom()
 def train(
     gold: Data,
     method: str = "learned",
@@ -231,10 +237,11 @@ def train(
     gold_set = gold_of(gold, "gold")
     training = Training(gold_set, Settings(method_list(method), **settings))
     for note in training.notes:
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, stacklevel=_CALLER)
     return train_here(training, output, curve, progress)
 
 
+@gc_seldom()
 def agreement(
     answers: Data,
     universe: str = "candidates",

@@ -8,6 +8,7 @@ import sys
 
 from kwtweet import __version__
 from kwtweet.errors import KWTweetError
+from kwtweet.garbage import SELDOM
 from kwtweet.text.terminal import printable
 
 HELP = """\
@@ -54,8 +55,7 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> None:
-    # Large jobs make millions of small objects, which the default threshold walks again and again.
-    gc.set_threshold(100_000, 20, 100)
+    gc.set_threshold(*SELDOM)
     if arguments[0] in _KEEP_WHAT_THEY_READ:
         gc.disable()
     # Not setdefault: the variable may be left over from another Django project in this shell.

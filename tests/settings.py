@@ -7,6 +7,7 @@ import shutil
 import tempfile
 
 import tests.support.offline.sitecustomize  # noqa: F401
+from kwtweet.garbage import SELDOM
 
 os.environ["KWTWEET_HOME"] = tempfile.mkdtemp(prefix="kwtweet-tests-")
 atexit.register(shutil.rmtree, os.environ["KWTWEET_HOME"], ignore_errors=True)
@@ -20,7 +21,7 @@ for name in list(os.environ):
 # The test workers take the cores, and a numerical library's idle threads would spin on them.
 os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 os.environ["HF_HUB_OFFLINE"] = "1"  # `make neural` has downloaded what the tests need
-gc.set_threshold(100_000, 20, 100)  # as the command does
+gc.set_threshold(*SELDOM)  # as the command does
 
 from kwtweet.settings import *  # noqa: E402, F403
 

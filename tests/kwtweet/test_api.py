@@ -1,6 +1,7 @@
 """The Python API, and through it the experiment that commands and runs share."""
 
 import csv
+import gc
 import json
 import re
 import shutil
@@ -271,3 +272,21 @@ def test_extract_reads_a_path_and_refuses_what_it_would_misread(tmp_path):
 def test_predictions_cannot_stand_in_for_the_baseline_of_the_ablations():
     with pytest.raises(InputError, match="Two methods are called 'yake-rescored'"):
         api.evaluate(ROWS, "users", study=True, predictions={"yake-rescored": ROWS})
+
+
+@pytest.mark.parametrize(("own", "meanwhile"), [(700, 100_000), (0, 0), (500_000, 500_000)])
+def test_a_call_collects_garbage_seldom_and_leaves_the_callers_setting(own, meanwhile):
+    def method(text):
+        seen.append(gc.get_threshold()[0])
+        raise ValueError
+
+    seen, before = [], gc.get_threshold()
+    gc.set_threshold(own, 10, 10)
+    try:
+        with pytest.warns(UserWarning, match="failed on text 0") as caught:
+            api.extract(["Ferry strike"], method)
+        assert gc.get_threshold() == (own, 10, 10)
+    finally:
+        gc.set_threshold(*before)
+    assert set(seen) == {meanwhile}
+    assert caught[0].filename == __file__
