@@ -4,7 +4,7 @@ from datetime import timedelta
 from functools import lru_cache
 from typing import IO
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.corpus.models import FileChunk, StoredFile
@@ -15,6 +15,7 @@ from annotation.projects.models import Project
 from kwtweet.batching import throttled
 from kwtweet.errors import NotFound
 from kwtweet.isolation import open_ranges
+from kwtweet.jobs.models import Job
 
 CHUNK = MB
 MAX_UPLOAD = 1000 * MB
@@ -64,6 +65,13 @@ def discard(files: QuerySet[StoredFile]) -> None:
 
 
 def _discard_old() -> None:
-    old = StoredFile.objects.filter(created_at__lt=timezone.now() - KEPT_FOR)
+    """A job that began in a file's day may need it, however long that job waits or runs."""
+    unfinished = Job.objects.filter(
+        project=OuterRef("project"),
+        status__in=Job.ACTIVE,
+        created_at__gte=OuterRef("created_at"),
+        created_at__lte=OuterRef("created_at") + KEPT_FOR,
+    )
+    old = StoredFile.objects.filter(~Exists(unfinished), created_at__lt=timezone.now() - KEPT_FOR)
     if old.exists():
         discard(old)

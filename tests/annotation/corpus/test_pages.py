@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import F
 from django.utils import timezone
 
 from annotation.corpus import files, transfers
@@ -13,6 +14,7 @@ from annotation.corpus.models import FileChunk, StoredFile
 from annotation.corpus.readers import read_posts
 from annotation.corpus.readers.records import PostRecord
 from annotation.corpus.storing import store_posts
+from kwtweet.errors import NotFound
 from tests.annotation.corpus.readers.files import workbook
 from tests.support.rows import add_answers, add_posts
 
@@ -104,6 +106,23 @@ def test_a_stored_file_is_read_in_pieces_and_expires(project, monkeypatch):
     StoredFile.objects.update(created_at=timezone.now() - timedelta(hours=25))
     files.keep_file(project, "b.csv", io.BytesIO(b"b"))
     assert FileChunk.objects.get().file.name == "b.csv"
+
+
+def test_an_upload_is_kept_for_an_import_that_waits_over_a_weekend(client, project, run_jobs):
+    assert send(client, f"{API}posts/import/", "id,text\n1,Ferry").status_code == 202
+    for rows in (StoredFile.objects, project.jobs):
+        rows.update(created_at=F("created_at") - timedelta(days=3))
+    run_jobs()
+    assert project.posts.get().text == "Ferry"
+
+
+def test_a_later_or_finished_job_keeps_no_file(project):
+    now = timezone.now()
+    stored = project.stored_files.create(name="a.csv", created_at=now - timedelta(days=3))
+    project.jobs.create(created_at=now - timedelta(hours=47))
+    project.jobs.create(created_at=now - timedelta(hours=71), status="done")
+    with pytest.raises(NotFound, match="no longer here"):
+        files.find_file(project, stored.pk)
 
 
 def test_a_paid_collection_waits_for_agreement(client, project, networks, run_jobs):
