@@ -47,8 +47,10 @@ def pytest_collection_modifyitems(items):
     """The run on PostgreSQL repeats only the tests that use this process's database."""
     if ON_POSTGRES:
         items[:] = [item for item in items if uses_database(item) and not is_exhaustive(item)]
-    elif os.environ.get("KWTWEET_TEST_QUICK"):
-        items[:] = [item for item in items if not is_slow(item)]
+    else:
+        items[:] = [item for item in items if not item.get_closest_marker("postgres_only")]
+        if os.environ.get("KWTWEET_TEST_QUICK"):
+            items[:] = [item for item in items if not is_slow(item)]
     # The longest files first, so that the two workers end together.
     longest = {item.path for item in items if is_exhaustive(item)}
     slow = {item.path for item in items if is_slow(item)}

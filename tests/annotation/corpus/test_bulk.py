@@ -5,7 +5,6 @@ import pytest
 from annotation.corpus import bulk
 from annotation.corpus.models import Post
 from kwtweet.rows import select
-from tests.settings import ON_POSTGRES
 
 
 def insert(project, ids):
@@ -32,7 +31,7 @@ def test_a_quick_date_is_the_one_that_django_reads(project, date):
     )
 
 
-@pytest.mark.skipif(not ON_POSTGRES, reason="SQLite plans without statistics")
+@pytest.mark.postgres_only
 def test_postgresql_learns_how_large_a_new_project_is(
     project, monkeypatch, django_capture_on_commit_callbacks
 ):

@@ -77,8 +77,11 @@ def test_the_file_is_safetensors_and_gives_the_same_keywords(model, saved, tmp_p
     (path := tmp_path / "model.safetensors").write_bytes(saved)
     with safe_open(path, "pt") as file:
         assert json.loads(file.metadata()["kwtweet"])["layers"] == 3
-    assert api.extract(UNSEEN.texts, model=tmp_path) == model.extract(UNSEEN, 10)
-    loaded = create("neural").load(saved)
+    loaded, expected = create("neural").load(saved), model.extract(UNSEEN, 10)
+    assert loaded.extract(UNSEEN, 10) == expected
+    for found, ranking in zip(api.extract(UNSEEN.texts, model=tmp_path), expected, strict=True):
+        # On some processors a score's last digit differs.
+        assert dict(found) == pytest.approx(dict(ranking), abs=2e-4)
     assert list(map(loaded.learned_from, [f"RT @a: {TRAINING[0].texts[0]}", UNSEEN.texts[0]])) == [
         True,
         False,
