@@ -80,6 +80,7 @@ def test_the_file_is_safetensors_and_gives_the_same_keywords(model, saved, tmp_p
     loaded, expected = create("neural").load(saved), model.extract(UNSEEN, 10)
     assert loaded.extract(UNSEEN, 10) == expected
     for found, ranking in zip(api.extract(UNSEEN.texts, model=tmp_path), expected, strict=True):
+        assert [keyword for keyword, _ in found] == [keyword for keyword, _ in ranking]
         # On some processors a score's last digit differs.
         assert dict(found) == pytest.approx(dict(ranking), abs=2e-4)
     assert list(map(loaded.learned_from, [f"RT @a: {TRAINING[0].texts[0]}", UNSEEN.texts[0]])) == [
