@@ -139,6 +139,7 @@ def _free_posts(member: Member, wanted: int) -> Sequence[Offered | Post]:
 
 @prepared
 def _free_rows(project: Project, places: int, member: Member, source: Q) -> QuerySet[Post, Any]:
+    """`places` is the project's answers per post: as a key, a change to it builds a new query."""
     leases = Lease.objects.filter(post=OuterRef("pk"))
     return (
         project.posts.filter(source, could_be_given(member), ~Exists(leases.filter(member=member)))

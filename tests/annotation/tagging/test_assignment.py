@@ -55,6 +55,14 @@ def test_started_posts_are_finished_first(project, annotator):
     assert ids(resume(annotator))[:3] == ["15", "10", "2"]
 
 
+def test_a_finished_post_is_leased_once_the_project_asks_for_more_answers(project, annotator):
+    add_answers(add_posts(project, 1)[0], ["a"], ["b"], ["c"])
+    assert ids(resume(annotator)) == []
+    annotator.project.answers_per_post = 4
+    annotator.project.save()
+    assert ids(resume(annotator)) == ["1"]
+
+
 def test_posts_without_text_or_outside_the_sample_are_not_leased(project, annotator):
     add_posts(project, ["", "Has text"])
     add_posts(project, 1, status=Post.Status.UNSAMPLED)
